@@ -1,0 +1,21 @@
+cmake_minimum_required(VERSION 3.25)
+project(boostbin VERSION 0.1.0 LANGUAGES CXX)
+
+option(BOOSTBIN_TESTS "Build the tests" OFF)
+option(BOOSTBIN_CUDA "Build the CUDA back end if a CUDA compiler is found" ON)
+option(BOOSTBIN_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+
+include(cmake/compiler.cmake)
+include(cmake/dependencies.cmake)
+include(cmake/targets.cmake)
+
+# Each folder may include only those before it.
+foreach(folder base config io model binning objective metric tree cpu cuda training api)
+  add_subdirectory(src/${folder})
+endforeach()
+add_subdirectory(apps/boostbin)
+
+if(BOOSTBIN_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

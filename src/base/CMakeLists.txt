@@ -1,0 +1,3 @@
+boostbin_library(base
+  SOURCES buffer.cpp cores.cpp log.cpp parallel.cpp
+  USES fmt::fmt OpenMP::OpenMP_CXX PkgConfig::utf8proc)

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+
+namespace boostbin {
+
+/// The cores that this process may use: its CPU affinity, capped by its container's quota.
+int usable_cores();
+
+/// The tightest CPU quota, in whole cores, on this process's control group (version 1 or 2) and
+/// the groups above it. `root` stands for `/`.
+std::optional<int> quota_cores(const std::filesystem::path& root);
+
+}  // namespace boostbin

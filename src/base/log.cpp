@@ -1,0 +1,46 @@
+#include "base/log.hpp"
+
+#include <utf8proc.h>
+
+#include <atomic>
+#include <cstdio>
+
+namespace boostbin {
+
+std::string printable(std::string_view text) {
+  std::string shown;
+  while (!text.empty()) {
+    utf8proc_int32_t point = 0;
+    const auto length = utf8proc_iterate(reinterpret_cast<const utf8proc_uint8_t*>(text.data()),
+                                         std::ssize(text), &point);
+    const bool plain = length > 0 && utf8proc_category(point) != UTF8PROC_CATEGORY_CC;
+    shown += plain ? std::string(text.substr(0, length))
+                   : fmt::format("\\x{:02x}", static_cast<uint8_t>(text.front()));
+    text.remove_prefix(plain ? length : 1);
+  }
+  return shown;
+}
+
+namespace log {
+namespace {
+
+std::atomic<Level>& least_level() {
+  static std::atomic<Level> level = Level::info;
+  return level;
+}
+
+}  // namespace
+
+void set_level(Level least) { least_level() = least; }
+
+bool enabled(Level level) { return level >= least_level(); }
+
+void write(Level level, std::string_view line) {
+  if (!enabled(level)) return;
+  const std::string text = (level == Level::warning ? "warning: " : "") + printable(line) + '\n';
+  // There is nowhere left to report a failure to write to standard error.
+  static_cast<void>(std::fwrite(text.data(), 1, text.size(), stderr));
+}
+
+}  // namespace log
+}  // namespace boostbin

@@ -1,0 +1,43 @@
+#pragma once
+
+// Messages for the user, on standard error.
+
+#include <fmt/core.h>
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <utility>
+
+namespace boostbin {
+
+/// `text` with control characters and broken UTF-8 spelt as escapes, so that a terminal shows it
+/// and does not obey it. Every logged line passes through here.
+std::string printable(std::string_view text);
+
+namespace log {
+
+enum class Level : uint8_t { detail, info, warning, error };
+
+/// Messages below `least` are dropped.
+void set_level(Level least);
+bool enabled(Level level);
+void write(Level level, std::string_view line);
+
+template <typename... Arguments>
+void detail(fmt::format_string<Arguments...> format, Arguments&&... arguments) {
+  write(Level::detail, fmt::format(format, std::forward<Arguments>(arguments)...));
+}
+
+template <typename... Arguments>
+void info(fmt::format_string<Arguments...> format, Arguments&&... arguments) {
+  write(Level::info, fmt::format(format, std::forward<Arguments>(arguments)...));
+}
+
+template <typename... Arguments>
+void warning(fmt::format_string<Arguments...> format, Arguments&&... arguments) {
+  write(Level::warning, fmt::format(format, std::forward<Arguments>(arguments)...));
+}
+
+}  // namespace log
+}  // namespace boostbin

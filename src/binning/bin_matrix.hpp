@@ -1,0 +1,46 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "base/buffer.hpp"
+#include "binning/cut_matrix.hpp"
+#include "binning/dense_column.hpp"
+#include "io/row_block.hpp"
+
+namespace boostbin {
+
+/// The rare features' entries, row by row (CSR). An entry is `FeatureBins::first` plus a bin other
+/// than the common one, and a row's entries are in no stated order.
+struct SparseRows {
+  /// One for each row and then the total. Empty when no feature is sparse.
+  Buffer<uint64_t> row_starts;
+  Buffer<uint32_t> entries;
+};
+
+/// A table as bins, in a form that belongs to no device. Each back end lays it out in its own way.
+struct BinMatrix {
+  CutMatrix cuts;
+  uint32_t rows = 0;
+  /// One for each feature; a sparse feature's is empty.
+  std::vector<DenseColumn> columns;
+  SparseRows sparse;
+
+  [[nodiscard]] std::span<const FeatureBins> features() const { return cuts.features(); }
+
+  /// Any cell, slowly.
+  [[nodiscard]] Bin at(size_t row, size_t feature) const;
+  /// The given rows, in the given order.
+  [[nodiscard]] BinMatrix subset(std::span<const uint32_t> chosen) const;
+};
+
+struct Dataset {
+  BinMatrix bins;
+  Targets targets;
+
+  [[nodiscard]] Dataset subset(std::span<const uint32_t> chosen) const;
+};
+
+}  // namespace boostbin

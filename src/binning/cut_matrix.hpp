@@ -1,0 +1,45 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "binning/bin.hpp"
+
+namespace boostbin {
+
+/// How every feature's values map to bins.
+class CutMatrix {
+ public:
+  /// `cuts` are the rising, inclusive upper edges of all bins but the highest and the missing one.
+  void add_numeric(std::span<const float> cuts);
+  /// Each category gets a bin, in order; past the limit the rarest share the missing bin.
+  void add_categorical(std::span<const uint32_t> category_rows);
+  /// Stores the last feature as sparse entries, without its bin `common`.
+  void make_last_sparse(Bin common);
+
+  [[nodiscard]] std::span<const FeatureBins> features() const { return features_; }
+  [[nodiscard]] uint32_t total_bins() const {
+    return features_.empty() ? 0 : features_.back().first + features_.back().count;
+  }
+  [[nodiscard]] std::span<const float> cuts(size_t feature) const { return cuts_[feature]; }
+  [[nodiscard]] std::span<const Bin> category_bins(size_t feature) const {
+    return category_bins_[feature];
+  }
+
+  [[nodiscard]] Bin bin(size_t feature, float value) const {
+    const FeatureBins& bins = features_[feature];
+    return bins.categorical ? category_bin(value, category_bins_[feature].data(), bins.missing())
+                            : find_bin(value, cuts_[feature].data(), bins.count - 2);
+  }
+
+ private:
+  void add(size_t bins, bool categorical);
+
+  std::vector<FeatureBins> features_;
+  std::vector<std::vector<float>> cuts_;
+  std::vector<std::vector<Bin>> category_bins_;
+};
+
+}  // namespace boostbin

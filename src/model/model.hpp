@@ -1,0 +1,48 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "boostbin/parameters.hpp"
+#include "io/schema.hpp"
+#include "model/tree.hpp"
+
+namespace boostbin {
+
+/// A numeric feature looked up from the categories of one column, or of two together.
+struct LookupFeature {
+  std::string name;
+  /// One or two categorical columns of the schema.
+  std::vector<uint32_t> columns;
+  /// Rising. Each column adds a 32-bit digit, the first the higher: 0 for a gap, else category + 1.
+  std::vector<uint64_t> keys;
+  std::vector<float> values;
+  /// The value for a key that is not listed.
+  float fallback = 0;
+
+  bool operator==(const LookupFeature&) const = default;
+};
+
+/// A margin is its intercept, plus the row's offset, plus its trees' values, added in that order.
+struct Model {
+  Schema schema;
+  /// A node's feature is a column of the schema or, counting on from those, one of these.
+  std::vector<LookupFeature> lookups;
+  ObjectiveKind objective = ObjectiveKind::squared;
+  /// The settings that shaped the model, as TOML.
+  std::string settings;
+  /// For the quantile objective: rising, one for each output.
+  std::vector<double> quantiles;
+  /// One for each output.
+  std::vector<double> intercepts;
+  /// Round by round, with a tree for each output.
+  std::vector<Tree> trees;
+
+  [[nodiscard]] size_t outputs() const { return intercepts.size(); }
+  [[nodiscard]] size_t rounds() const { return trees.size() / outputs(); }
+  bool operator==(const Model&) const = default;
+};
+
+}  // namespace boostbin

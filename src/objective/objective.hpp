@@ -1,0 +1,47 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "boostbin/parameters.hpp"
+#include "io/row_block.hpp"
+#include "objective/gradient.hpp"
+
+namespace boostbin {
+
+/// A loss bound to the targets of a set of rows. Scores and gradients lie output by output. No
+/// result depends on the number of threads.
+class Objective {
+ public:
+  Objective() = default;
+  Objective(const Objective&) = delete;
+  Objective& operator=(const Objective&) = delete;
+  virtual ~Objective() = default;
+
+  /// The best constant margin for each output, given the rows' offsets.
+  [[nodiscard]] virtual std::vector<double> intercepts() const = 0;
+
+  /// A loss for each output, for the back end to work out. Empty if rows depend on each other.
+  [[nodiscard]] virtual std::vector<PointwiseLoss> pointwise_losses() const { return {}; }
+  /// The weighted gradients, where there are no pointwise losses.
+  [[nodiscard]] virtual std::vector<Gradient> gradients(std::span<const double> /*scores*/) const {
+    return {};
+  }
+
+  /// Whether a Newton step is no good as a leaf's value, as for a quantile.
+  [[nodiscard]] virtual bool refits_leaves() const { return false; }
+  /// Overwrites `steps[node]` with the best step for the rows whose leaf is `node`, if any.
+  /// `scores` are those of `output` alone.
+  virtual void refit_leaves(size_t /*output*/, std::span<const double> /*scores*/,
+                            std::span<const uint32_t> /*leaves*/,
+                            std::span<double> /*steps*/) const {}
+};
+
+/// `targets` outlives the result. `classes` is 0 for numeric labels.
+std::unique_ptr<Objective> make_objective(const TaskParameters& task, const Targets& targets,
+                                          size_t classes);
+
+}  // namespace boostbin

@@ -1,0 +1,121 @@
+#pragma once
+
+// The data-parallel stages of boosting. A back end keeps rows, gradients, scores and histograms on
+// its side and takes a whole batch of nodes in each call, so a GPU waits once for each batch and a
+// cluster would need one collective. Every result is exact: back ends differ only in speed.
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "base/bit_field.hpp"
+#include "binning/bin_matrix.hpp"
+#include "objective/gradient.hpp"
+#include "tree/fixed_point.hpp"
+#include "tree/split_rules.hpp"
+
+namespace boostbin {
+
+struct Split : Candidate {
+  /// For a categorical feature: the bins that go left, in a field of `FeatureBins::count` bits.
+  BitField left_bins;
+};
+
+/// A node of the tree being grown. The root is 0 and the right child is `left + 1`.
+struct GrownNode {
+  /// 0 in a leaf.
+  uint32_t left = 0;
+  Split split;
+  /// What a leaf adds to its rows' scores.
+  double value = 0;
+};
+/// May hold nodes that the root does not lead to: those of expansions that went unused.
+using GrownTree = std::vector<GrownNode>;
+
+struct GradientSummary {
+  /// The largest sizes over all rows. Infinite or NaN if any row's is.
+  Gradient largest;
+  /// The gradients of the rows asked for.
+  std::vector<Gradient> probe;
+};
+
+struct TreePlan {
+  size_t output = 0;
+  Quantiser quantiser;
+  SplitRules rules;
+  /// The features that any node of this tree may use. Others need no histograms.
+  BitField features;
+  /// Each feature's monotone constraint; empty when there are none.
+  std::span<const int8_t> directions;
+};
+
+/// What a node's split search must obey.
+struct NodeSearch {
+  Bounds bounds;
+  /// A subset of the tree's features; empty for all of them.
+  BitField features;
+  /// False when the node's children will be leaves, so its histogram need not be kept.
+  bool may_expand = true;
+};
+
+/// Divide a searched node's rows, and search both children.
+struct Expansion {
+  uint32_t parent = 0;
+  uint32_t left = 0;
+  Split split;
+  Sums left_sums;
+  Sums right_sums;
+  NodeSearch left_search;
+  NodeSearch right_search;
+};
+
+struct RootResult {
+  Sums sums;
+  Split split;
+};
+
+/// Which rows a call is about.
+enum class RowSet : uint8_t { training, validation };
+
+class Backend {
+ public:
+  Backend() = default;
+  Backend(const Backend&) = delete;
+  Backend& operator=(const Backend&) = delete;
+  virtual ~Backend() = default;
+
+  /// Scores and gradients lie output by output, each with one value for every row.
+  virtual void set_scores(RowSet rows, std::vector<double> scores) = 0;
+  /// Valid until the next call of anything else.
+  virtual std::span<const double> scores(RowSet rows) = 0;
+
+  /// Sets the weighted gradients of every output from the scores, with a loss for each output.
+  virtual void compute_gradients(std::span<const PointwiseLoss> losses) = 0;
+  /// The same for an objective that works on the host.
+  virtual void set_gradients(std::span<const Gradient> gradients) = 0;
+  virtual GradientSummary summarise(size_t output, std::span<const uint32_t> probe_rows) = 0;
+
+  /// Samples and quantises the rows, and searches the root. `plan` outlives the tree.
+  virtual RootResult start_tree(const TreePlan& plan, const NodeSearch& root) = 0;
+  /// The best splits of each expansion's left and right child. Node numbers rise from call to call.
+  virtual std::vector<Split> expand(std::span<const Expansion> batch) = 0;
+  /// The leaf of every training row, sampled or not.
+  virtual std::vector<uint32_t> leaves(const GrownTree& tree) = 0;
+  /// Adds the leaves' values to the scores of all training and validation rows. A node may be split
+  /// here that was never expanded, and an expanded one may be a leaf.
+  virtual void finish_tree(const GrownTree& tree) = 0;
+
+  /// How many expansions are worth doing at once, even if some then go unused.
+  [[nodiscard]] virtual size_t preferred_batch() const = 0;
+};
+
+/// What a back end works on. The data outlives it.
+struct BackendInput {
+  const Dataset* training = nullptr;
+  /// Binned with the same cuts. Null when there is none.
+  const Dataset* validation = nullptr;
+  size_t outputs = 1;
+};
+
+}  // namespace boostbin

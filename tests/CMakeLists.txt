@@ -1,0 +1,6 @@
+find_package(GTest REQUIRED)
+include(GoogleTest)
+
+foreach(folder support base config io model binning objective metric tree cpu cuda training cli)
+  add_subdirectory(${folder})
+endforeach()
