@@ -1,0 +1,1 @@
+boostbin_library(cuda SOURCES absent.cpp USES boostbin_base)

@@ -1,0 +1,28 @@
+#pragma once
+
+// The way into the CUDA back end. This header is plain C++, and a build without CUDA has it too.
+
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "tree/device.hpp"
+
+namespace boostbin {
+
+struct GpuFacts {
+  std::string name;
+  /// The compute capability, such as 90 for sm_90.
+  int architecture = 0;
+  uint32_t multiprocessors = 0;
+  uint64_t memory_bytes = 0;
+};
+
+/// Every card, by ordinal. Throws a `ResourceError` that says why if there is none.
+std::vector<GpuFacts> list_gpus();
+
+/// Throws a `ResourceError` if the build has no CUDA, or there is no driver or no such card.
+std::unique_ptr<Device> open_cuda_device(int ordinal);
+
+}  // namespace boostbin
