@@ -1,0 +1,25 @@
+#pragma once
+
+// Parameters as a whole: whether they make sense, and the part of them that a model keeps.
+
+#include <string>
+#include <string_view>
+
+#include "boostbin/parameters.hpp"
+
+namespace boostbin {
+
+/// Throws `UsageError` for a value out of range, or for keys that contradict each other.
+void validate(const Parameters& parameters);
+
+/// The current values, given or not, of the keys that shape a model, in a fixed order, as TOML that
+/// `train` accepts. It holds no path, dialect, machine or checkpoint key, and not `auto`. An empty
+/// value is left out, and so is a key of another objective.
+std::string settings_toml(const Parameters& parameters);
+
+/// The inverse of `settings_toml`: each key in `toml` counts as given. Throws `UsageError`.
+Parameters parse_settings(std::string_view toml);
+
+std::string_view name_of(ObjectiveKind objective);
+
+}  // namespace boostbin

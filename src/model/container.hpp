@@ -1,0 +1,138 @@
+#pragma once
+
+// The envelope of every binary file: a magic word, a version, tagged sections and a checksum.
+// docs/formats.md gives the layout.
+
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+#include <map>
+#include <ranges>
+#include <string>
+#include <string_view>
+#include <type_traits>
+#include <vector>
+
+namespace boostbin {
+
+static_assert(std::endian::native == std::endian::little, "files are little-endian");
+
+/// A value that may be stored as its bytes, because any bytes make a valid one.
+template <typename T>
+concept Storable = std::is_arithmetic_v<T> && !std::is_same_v<T, bool>;
+
+class ByteWriter {
+ public:
+  template <Storable T>
+  void put(T value) {
+    bytes_.append(reinterpret_cast<const char*>(&value), sizeof value);
+  }
+  /// In seven-bit groups, the lowest first.
+  void put_count(uint64_t count);
+  void put_text(std::string_view text);
+  void put_names(const std::vector<std::string>& names);
+
+  template <std::ranges::contiguous_range Range>
+    requires Storable<std::ranges::range_value_t<Range>>
+  void put_array(const Range& values) {
+    put_count(values.size());
+    bytes_.append(reinterpret_cast<const char*>(values.data()),
+                  values.size() * sizeof(*values.data()));
+  }
+
+  [[nodiscard]] const std::string& bytes() const { return bytes_; }
+
+ private:
+  std::string bytes_;
+};
+
+/// Reads what a `ByteWriter` wrote. The bytes are untrusted, and every fault throws `DataError`.
+class ByteReader {
+ public:
+  /// `origin` starts each message. The reader keeps a view of `bytes`.
+  ByteReader(std::string_view bytes, std::string origin);
+
+  template <Storable T>
+  T get() {
+    T value;
+    std::memcpy(&value, take(sizeof value).data(), sizeof value);
+    return value;
+  }
+  /// A count that must be below `limit`.
+  uint64_t get_below(uint64_t limit, std::string_view what);
+  /// The length of a list that follows. It is refused unless so many items of `least_bytes` each
+  /// could fit in what is left, so a small file cannot claim a large allocation.
+  size_t get_count(size_t least_bytes);
+  std::string get_text();
+  std::vector<std::string> get_names();
+
+  template <Storable T>
+  std::vector<T> get_array() {
+    std::vector<T> values(get_count(sizeof(T)));
+    const std::string_view bytes = take(values.size() * sizeof(T));
+    if (!bytes.empty()) std::memcpy(values.data(), bytes.data(), bytes.size());
+    return values;
+  }
+
+  std::string_view take(size_t size);
+  [[nodiscard]] bool at_end() const { return rest_.empty(); }
+  void expect_end() const { require(at_end(), "a section is longer than its contents"); }
+
+  /// Refuses the file as damaged by `fault` unless `sound`.
+  void require(bool sound, std::string_view fault) const {
+    if (!sound) refuse(fault);
+  }
+  [[noreturn]] void refuse(std::string_view fault) const;
+
+ private:
+  std::string_view rest_;
+  std::string origin_;
+};
+
+struct FileKind {
+  /// Eight bytes.
+  std::string_view magic;
+  /// For messages, such as "model".
+  std::string_view noun;
+  /// The one written, and the newest that can be read.
+  uint32_t version = 1;
+};
+
+class ContainerWriter {
+ public:
+  explicit ContainerWriter(const FileKind& kind);
+
+  /// `tag` is four letters. A reader that does not know it skips the section if the first is lower
+  /// case, and refuses the file otherwise.
+  void add(std::string_view tag, const ByteWriter& section);
+  std::string finish() &&;
+
+ private:
+  std::string bytes_;
+};
+
+enum class Checksum : uint8_t { verify, ignore };
+
+class ContainerReader {
+ public:
+  /// `path` is for messages. The reader and its sections keep views of `bytes`.
+  ContainerReader(std::string_view bytes, const FileKind& kind, std::string path,
+                  Checksum checksum = Checksum::verify);
+
+  [[nodiscard]] bool has(std::string_view tag) const { return unread_.contains(tag); }
+  /// Refuses the file if it has no such section. Each can be taken once.
+  ByteReader section(std::string_view tag);
+  /// Refuses the file if a section that must be understood was not taken.
+  void finish() const;
+
+ private:
+  FileKind kind_;
+  std::string path_;
+  std::map<std::string_view, std::string_view> unread_;
+};
+
+/// The bytes of a file of this kind. Any other is refused after its first few.
+std::string read_container(const std::string& path, const FileKind& kind);
+
+}  // namespace boostbin

@@ -1,0 +1,24 @@
+#pragma once
+
+// The model file, which docs/formats.md describes.
+
+#include <string>
+#include <string_view>
+
+#include "model/container.hpp"
+#include "model/model.hpp"
+
+namespace boostbin {
+
+std::string encode_model(const Model& model);
+
+/// Checks every count, index and link, so the result is safe to use wherever `bytes` came from.
+/// Throws `DataError`, naming `path`. Only a fuzzer ignores the checksum.
+Model decode_model(std::string_view bytes, const std::string& path = "model",
+                   Checksum checksum = Checksum::verify);
+
+/// Replaces `path` all at once, or not at all.
+void save_model(const Model& model, const std::string& path);
+Model load_model(const std::string& path);
+
+}  // namespace boostbin
