@@ -40,8 +40,16 @@ class Objective {
                             std::span<double> /*steps*/) const {}
 };
 
-/// `targets` outlives the result. `classes` is 0 for numeric labels.
+/// `targets` outlives the result. `classes` is 0 for numeric labels. Throws if the objective cannot
+/// use these targets.
 std::unique_ptr<Objective> make_objective(const TaskParameters& task, const Targets& targets,
                                           size_t classes);
+
+/// Multiplies each row's weight by that of its class, if `class_weight` is given. Metrics should
+/// keep the weights as they were, since `eval` knows nothing of class weights.
+void apply_class_weights(const TaskParameters& task, const Names& classes, Targets& targets);
+
+/// The `max_step` to use when none is given, before the learning rate; 0 for no limit.
+double default_max_step(ObjectiveKind kind);
 
 }  // namespace boostbin

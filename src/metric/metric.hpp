@@ -1,0 +1,42 @@
+#pragma once
+
+// The measures behind both the training log and `eval`. docs/objectives.md states the conventions.
+
+#include <cstddef>
+#include <functional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "boostbin/parameters.hpp"
+#include "io/row_block.hpp"
+
+namespace boostbin {
+
+/// A measure bound to the targets of a set of rows.
+struct Metric {
+  /// As the user spelt it.
+  std::string name;
+  bool higher_is_better = false;
+  /// Margins include the offsets and lie output by output. The result does not depend on the
+  /// number of threads. It is NaN where the measure has no meaning, as AUC has none on one class.
+  std::function<double(std::span<const double> margins)> evaluate;
+
+  /// Whether `value` is strictly better than `best`. Anything but NaN is better than NaN.
+  [[nodiscard]] bool improves(double value, double best) const {
+    if (best != best) return value == value;
+    return higher_is_better ? value > best : value < best;
+  }
+};
+
+/// Throws `UsageError` if a name in `task.metric` is unknown or, where `task.objective` is given,
+/// does not suit it. Needs no data.
+void check_metrics(const TaskParameters& task);
+
+/// The metrics in `task.metric`, or else the objective's usual ones with its own loss first.
+/// `task.objective` is settled, `targets` outlives the result, and `classes` is 0 for numeric
+/// labels.
+std::vector<Metric> make_metrics(const TaskParameters& task, const Targets& targets,
+                                 size_t classes);
+
+}  // namespace boostbin
