@@ -40,10 +40,13 @@ class Objective {
                             std::span<double> /*steps*/) const {}
 };
 
-/// `targets` outlives the result. `classes` is 0 for numeric labels. Throws if the objective cannot
-/// use these targets.
+/// `targets` outlives the result. `classes` is 0 for numeric labels. The reader has checked each
+/// label against the objective.
 std::unique_ptr<Objective> make_objective(const TaskParameters& task, const Targets& targets,
                                           size_t classes);
+
+/// The quantile of each output.
+std::vector<double> rising_quantiles(const TaskParameters& task);
 
 /// Multiplies each row's weight by that of its class, if `class_weight` is given. Metrics should
 /// keep the weights as they were, since `eval` knows nothing of class weights.

@@ -1,0 +1,178 @@
+// Measures of predicted classes. Those of one class against the rest take the positive class of a
+// binary model, and the plain mean over the classes of a multiclass one.
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+#include "metric/families.hpp"
+#include "model/link.hpp"
+#include "objective/row_order.hpp"
+#include "objective/row_sums.hpp"
+
+namespace boostbin {
+namespace {
+
+bool is_binary(const MetricInput& input) { return *input.task.objective == ObjectiveKind::binary; }
+
+double binary_logloss(const Targets& targets, Margins margins) {
+  return weighted_mean(targets, [&](size_t row) {
+    const double against = (1 - (2 * targets.labels[row])) * margins[row];
+    // Written so that e is never raised to a positive power.
+    return ((against + std::abs(against)) / 2) + portable_log(1 + portable_exp(-std::abs(against)));
+  });
+}
+
+/// Works through a piece of rows class by class, which is how the margins lie.
+double softmax_logloss(const Targets& targets, Margins margins) {
+  static constexpr size_t piece = 256;
+  const size_t rows = targets.labels.size();
+  const double sum = sum_ranges(rows, piece, [&](size_t begin, size_t end) {
+    const size_t count = end - begin;
+    std::array<double, piece> largest;
+    std::array<double, piece> terms{};
+    std::copy_n(&margins[begin], count, largest.begin());
+    for (size_t start = begin; start < margins.size(); start += rows) {
+#pragma omp simd
+      for (size_t place = 0; place < count; ++place) {
+        const double margin = margins[start + place];
+        largest[place] = margin > largest[place] ? margin : largest[place];
+      }
+    }
+    for (size_t start = begin; start < margins.size(); start += rows) {
+#pragma omp simd
+      for (size_t place = 0; place < count; ++place)
+        terms[place] += portable_exp(margins[start + place] - largest[place]);
+    }
+    double part = 0;
+    for (size_t row = begin; row < end; ++row) {
+      const double right = margins[(static_cast<size_t>(targets.labels[row]) * rows) + row];
+      part += weight_of(targets, row) *
+              (largest[row - begin] - right + portable_log(terms[row - begin]));
+    }
+    return part;
+  });
+  return sum / total_weight(targets);
+}
+
+std::vector<uint32_t> likeliest_classes(ObjectiveKind kind, size_t rows, Margins margins) {
+  std::vector<uint32_t> classes(rows);
+  parallel_ranges(rows, 8192, [&](size_t begin, size_t end) {
+    std::vector<double> outputs(margins.size() / rows);
+    for (size_t row = begin; row < end; ++row) {
+      gather_row(margins, row, outputs);
+      classes[row] = likeliest_class(kind, outputs);
+    }
+  });
+  return classes;
+}
+
+/// The mean over the classes for which a measure has a meaning.
+double mean_of_defined(std::vector<double> values) {
+  std::erase_if(values, [](double value) { return std::isnan(value); });
+  return std::accumulate(values.begin(), values.end(), 0.0) / static_cast<double>(values.size());
+}
+
+/// The weight of some rows in one class, and outside it.
+struct ClassWeights {
+  double positive = 0;
+  double negative = 0;
+};
+
+/// The areas under the ROC and precision-recall curves. Tied scores pass the threshold together.
+struct Areas {
+  double roc = 0;
+  double precision = 0;
+};
+
+Areas areas_of(const Targets& targets, Margins scores, double positive_label) {
+  ClassWeights above;
+  Areas areas;
+  for_each_tie(scores, falling_order(scores), [&](RowSpan rows, size_t /*place*/) {
+    ClassWeights tied;
+    for (const uint32_t row : rows) {
+      const double share = targets.labels[row] == positive_label ? 1 : 0;
+      tied.positive += share * weight_of(targets, row);
+      tied.negative += (1 - share) * weight_of(targets, row);
+    }
+    areas.roc += tied.negative * (above.positive + (tied.positive / 2));
+    above.positive += tied.positive;
+    above.negative += tied.negative;
+    areas.precision += tied.positive * above.positive / (above.positive + above.negative);
+  });
+  return {areas.roc / (above.positive * above.negative), areas.precision / above.positive};
+}
+
+/// Softmax probabilities, laid out as the margins are.
+std::vector<double> class_probabilities(Margins margins, size_t classes) {
+  const size_t rows = margins.size() / classes;
+  std::vector<double> probabilities(margins.size());
+  parallel_ranges(rows, 1024, [&](size_t begin, size_t end) {
+    std::vector<double> outputs(classes);
+    for (size_t row = begin; row < end; ++row) {
+      gather_row(margins, row, outputs);
+      apply_link(ObjectiveKind::multiclass, outputs);
+      for (size_t label = 0; label < classes; ++label)
+        probabilities[(label * rows) + row] = outputs[label];
+    }
+  });
+  return probabilities;
+}
+
+Measure bind_area(const MetricInput& input, double Areas::* area) {
+  const Targets& targets = input.targets;
+  if (is_binary(input))
+    return [&targets, area](Margins margins) { return areas_of(targets, margins, 1).*area; };
+  return [&targets, area, classes = input.classes](Margins margins) {
+    const size_t rows = targets.labels.size();
+    const std::vector<double> probabilities = class_probabilities(margins, classes);
+    std::vector<double> values(classes);
+    parallel_for(classes, [&](size_t label) {
+      const Margins scores = Margins(probabilities).subspan(label * rows, rows);
+      values[label] = areas_of(targets, scores, static_cast<double>(label)).*area;
+    });
+    return mean_of_defined(values);
+  };
+}
+
+}  // namespace
+
+Measure bind_logloss(const MetricInput& input) {
+  return [&targets = input.targets, loss = is_binary(input) ? binary_logloss : softmax_logloss](
+             Margins margins) { return loss(targets, margins); };
+}
+
+Measure bind_accuracy(const MetricInput& input) {
+  return [&targets = input.targets, kind = *input.task.objective](Margins margins) {
+    const std::vector<uint32_t> chosen = likeliest_classes(kind, targets.labels.size(), margins);
+    return weighted_mean(
+        targets, [&](size_t row) { return chosen[row] == targets.labels[row] ? 1.0 : 0.0; });
+  };
+}
+
+Measure bind_f1(const MetricInput& input) {
+  return [&targets = input.targets, kind = *input.task.objective,
+          classes = is_binary(input) ? 2 : input.classes](Margins margins) {
+    const std::vector<uint32_t> chosen = likeliest_classes(kind, targets.labels.size(), margins);
+    // F1 is twice the weight rightly given a class, over that given it plus that which has it.
+    std::vector<double> scores(classes);
+    std::vector<double> totals(classes);
+    for (size_t row = 0; row < chosen.size(); ++row) {
+      const auto label = static_cast<size_t>(targets.labels[row]);
+      const double weight = weight_of(targets, row);
+      if (chosen[row] == label) scores[label] += 2 * weight;
+      totals[label] += weight;
+      totals[chosen[row]] += weight;
+    }
+    for (size_t label = 0; label < classes; ++label) scores[label] /= totals[label];
+    return kind == ObjectiveKind::binary ? scores[1] : mean_of_defined(scores);
+  };
+}
+
+Measure bind_auc(const MetricInput& input) { return bind_area(input, &Areas::roc); }
+
+Measure bind_average_precision(const MetricInput& input) {
+  return bind_area(input, &Areas::precision);
+}
+
+}  // namespace boostbin

@@ -1,0 +1,57 @@
+#pragma once
+
+// The measures behind `make_metrics`, a file for each family. Each function binds one to its rows.
+
+#include <cstddef>
+#include <functional>
+#include <span>
+
+#include "boostbin/parameters.hpp"
+#include "io/row_block.hpp"
+
+namespace boostbin {
+
+using Margins = std::span<const double>;
+using Measure = std::function<double(Margins)>;
+
+struct MetricInput {
+  const TaskParameters& task;
+  const Targets& targets;
+  size_t classes = 0;
+  /// How many places of a ranking count.
+  size_t depth = 0;
+};
+
+// regression.cpp
+Measure bind_rmse(const MetricInput& input);
+Measure bind_mae(const MetricInput& input);
+Measure bind_r2(const MetricInput& input);
+Measure bind_huber(const MetricInput& input);
+Measure bind_pinball(const MetricInput& input);
+Measure bind_poisson_deviance(const MetricInput& input);
+Measure bind_gamma_deviance(const MetricInput& input);
+Measure bind_tweedie_deviance(const MetricInput& input);
+
+// classification.cpp
+Measure bind_logloss(const MetricInput& input);
+Measure bind_accuracy(const MetricInput& input);
+Measure bind_f1(const MetricInput& input);
+Measure bind_auc(const MetricInput& input);
+Measure bind_average_precision(const MetricInput& input);
+
+// ranking.cpp
+Measure bind_ndcg(const MetricInput& input);
+Measure bind_map(const MetricInput& input);
+
+// survival.cpp
+Measure bind_cox_loss(const MetricInput& input);
+Measure bind_concordance(const MetricInput& input);
+
+/// Copies one row's margins out of an array that lies output by output.
+inline void gather_row(Margins margins, size_t row, std::span<double> outputs) {
+  const size_t rows = margins.size() / outputs.size();
+  for (size_t output = 0; output < outputs.size(); ++output)
+    outputs[output] = margins[(output * rows) + row];
+}
+
+}  // namespace boostbin

@@ -1,0 +1,183 @@
+#include "metric/metric.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <cmath>
+#include <limits>
+#include <optional>
+#include <string_view>
+
+#include "boostbin/error.hpp"
+#include "config/settings.hpp"
+#include "io/names.hpp"
+#include "metric/families.hpp"
+
+namespace boostbin {
+namespace {
+
+using enum ObjectiveKind;
+
+/// A set of objectives, with a bit for each.
+constexpr unsigned objectives(auto... kinds) {
+  return ((1U << static_cast<unsigned>(kinds)) | ...);
+}
+
+constexpr unsigned positive_means = objectives(poisson, gamma, tweedie);
+constexpr unsigned numbers = objectives(squared, absolute, huber, quantile) | positive_means;
+constexpr unsigned classifiers = objectives(binary, multiclass);
+constexpr unsigned rankers = objectives(lambdarank, squared, binary);
+
+enum class Better : uint8_t { lower, higher };
+
+struct Definition {
+  std::string_view name;
+  Measure (*bind)(const MetricInput&);
+  Better better;
+  unsigned suits;
+  std::array<std::string_view, 3> aliases;
+};
+
+// clang-format off
+constexpr auto definitions = std::to_array<Definition>({
+    {"rmse", bind_rmse, Better::lower, numbers | objectives(binary),
+     {"l2_root", "root_mean_squared_error"}},
+    {"mae", bind_mae, Better::lower, numbers | objectives(binary), {"l1", "mean_absolute_error"}},
+    {"r2", bind_r2, Better::higher, numbers, {}},
+    {"huber", bind_huber, Better::lower, numbers, {}},
+    {"pinball", bind_pinball, Better::lower, objectives(quantile), {"quantile"}},
+    {"poisson_deviance", bind_poisson_deviance, Better::lower, positive_means, {}},
+    {"gamma_deviance", bind_gamma_deviance, Better::lower, positive_means, {}},
+    {"tweedie_deviance", bind_tweedie_deviance, Better::lower, positive_means, {}},
+    {"logloss", bind_logloss, Better::lower, classifiers,
+     {"binary_logloss", "multi_logloss", "mlogloss"}},
+    {"auc", bind_auc, Better::higher, classifiers, {"roc_auc"}},
+    {"average_precision", bind_average_precision, Better::higher, classifiers, {}},
+    {"accuracy", bind_accuracy, Better::higher, classifiers, {}},
+    {"f1", bind_f1, Better::higher, classifiers, {}},
+    {"ndcg", bind_ndcg, Better::higher, rankers, {}},
+    {"map", bind_map, Better::higher, rankers, {"mean_average_precision"}},
+    {"cox_loss", bind_cox_loss, Better::lower, objectives(cox), {"cox_nloglik"}},
+    {"concordance", bind_concordance, Better::higher, objectives(cox), {"c_index", "cindex"}},
+});
+// clang-format on
+
+Names usual_metrics(ObjectiveKind kind) {
+  switch (kind) {
+    case squared:
+      return {"rmse", "mae", "r2"};
+    case absolute:
+      return {"mae", "rmse"};
+    case huber:
+      return {"huber", "mae", "rmse"};
+    case quantile:
+      return {"pinball"};
+    case poisson:
+      return {"poisson_deviance", "rmse"};
+    case gamma:
+      return {"gamma_deviance", "rmse"};
+    case tweedie:
+      return {"tweedie_deviance", "rmse"};
+    case binary:
+      return {"logloss", "auc", "accuracy"};
+    case multiclass:
+      return {"logloss", "accuracy"};
+    case lambdarank:
+      return {"ndcg@10", "map"};
+    case cox:
+      return {"cox_loss", "concordance"};
+  }
+  __builtin_unreachable();
+}
+
+/// With no objective settled yet, every metric suits.
+bool suits(const Definition& definition, std::optional<ObjectiveKind> kind) {
+  return !kind || (definition.suits & objectives(*kind)) != 0;
+}
+
+std::string choices(std::optional<ObjectiveKind> kind) {
+  std::string list;
+  for (const Definition& definition : definitions) {
+    if (!suits(definition, kind)) continue;
+    list += list.empty() ? "choose from " : ", ";
+    list += definition.name;
+  }
+  return list;
+}
+
+const Definition& find_definition(const std::string& name, std::optional<ObjectiveKind> kind) {
+  std::string key = folded_name(name.substr(0, name.find('@')));
+  std::ranges::replace(key, '-', '_');
+  const auto* const found = std::ranges::find_if(definitions, [&](const Definition& definition) {
+    return key == definition.name || std::ranges::count(definition.aliases, key) > 0;
+  });
+  if (key.empty() || found == definitions.end())
+    throw UsageError(fmt::format("metric: there is no metric '{}'", name), choices(kind));
+  if (!suits(*found, kind)) {
+    throw UsageError(
+        fmt::format("metric: '{}' does not suit the {} objective", name, name_of(*kind)),
+        choices(kind));
+  }
+  return *found;
+}
+
+/// The K of `ndcg@K`, or no limit.
+size_t depth_in(const std::string& name, const Definition& definition) {
+  const size_t at = name.find('@');
+  if (at == std::string::npos) return std::numeric_limits<size_t>::max();
+  size_t depth = 0;
+  const char* const end = name.data() + name.size();
+  if (definition.suits != rankers || std::from_chars(name.data() + at + 1, end, depth).ptr != end ||
+      depth == 0) {
+    throw UsageError(fmt::format("metric: '{}' is not understood", name),
+                     "only ndcg and map take '@', with a whole number above 0, as in ndcg@10");
+  }
+  return depth;
+}
+
+/// Several quantiles are not one predicted number.
+void check_outputs(const std::string& name, const Definition& definition,
+                   const TaskParameters& task) {
+  if (*task.objective != quantile || task.quantiles->size() == 1) return;
+  if (definition.bind == bind_pinball) return;
+  throw UsageError(fmt::format("metric: '{}' does not suit several quantiles", name),
+                   "use pinball");
+}
+
+/// 0 / 0 has its sign bit set on some machines, and would print as "-nan" there.
+Measure with_one_nan(Measure measure) {
+  return [measure = std::move(measure)](Margins margins) {
+    const double value = measure(margins);
+    return std::isnan(value) ? std::numeric_limits<double>::quiet_NaN() : value;
+  };
+}
+
+}  // namespace
+
+void check_metrics(const TaskParameters& task) {
+  const auto kind = task.objective.given() ? std::optional(*task.objective) : std::nullopt;
+  for (const std::string& name : *task.metric) {
+    const Definition& definition = find_definition(name, kind);
+    depth_in(name, definition);
+    check_outputs(name, definition, task);
+  }
+}
+
+std::vector<Metric> make_metrics(const TaskParameters& task, const Targets& targets,
+                                 size_t classes) {
+  std::vector<Metric> metrics;
+  const Names names = task.metric->empty() ? usual_metrics(*task.objective) : *task.metric;
+  for (const std::string& name : names) {
+    if (std::ranges::count(metrics, name, &Metric::name) > 0) continue;
+    const Definition& definition = find_definition(name, *task.objective);
+    check_outputs(name, definition, task);
+    const MetricInput input{task, targets, classes, depth_in(name, definition)};
+    metrics.push_back(
+        {name, definition.better == Better::higher, with_one_nan(definition.bind(input))});
+  }
+  return metrics;
+}
+
+}  // namespace boostbin

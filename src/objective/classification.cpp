@@ -1,0 +1,86 @@
+// Log loss on two or more classes.
+
+#include <algorithm>
+
+#include "model/link.hpp"
+#include "objective/centres.hpp"
+#include "objective/families.hpp"
+#include "objective/pointwise.hpp"
+#include "objective/row_sums.hpp"
+
+namespace boostbin {
+namespace {
+
+std::vector<double> log_shares(const Targets& targets, size_t classes) {
+  std::vector<double> shares = weight_by_class(targets, classes);
+  const double total = std::accumulate(shares.begin(), shares.end(), 0.0);
+  for (double& share : shares) share = portable_log(share > 0 ? share / total : least_mean);
+  return shares;
+}
+
+class Binary : public Objective {
+ public:
+  explicit Binary(const Targets& targets) : targets_(targets) {}
+
+  [[nodiscard]] std::vector<double> intercepts() const override {
+    const std::vector<double> shares = log_shares(targets_, 2);
+    const double log_odds = shares[1] - shares[0];
+    if (targets_.offsets.empty()) return {log_odds};
+    // At one end of this range every row's margin is below the log odds, and at the other above.
+    const auto [least, most] = std::ranges::minmax(targets_.offsets);
+    return {minimise(log_odds - ((least + most) / 2), log_odds - most, log_odds - least,
+                     [&](double intercept) { return slope_at(intercept); })};
+  }
+  [[nodiscard]] std::vector<PointwiseLoss> pointwise_losses() const override {
+    return {{LossKind::binary}};
+  }
+
+ private:
+  [[nodiscard]] Slope slope_at(double intercept) const {
+    const auto chance = [&](size_t row) { return sigmoid(intercept + targets_.offsets[row]); };
+    return {weighted_sum(targets_, [&](size_t row) { return chance(row) - targets_.labels[row]; }),
+            weighted_sum(targets_, [&](size_t row) { return chance(row) * (1 - chance(row)); })};
+  }
+
+  const Targets& targets_;
+};
+
+class Multiclass : public Objective {
+ public:
+  Multiclass(const Targets& targets, size_t classes) : targets_(targets), classes_(classes) {}
+
+  [[nodiscard]] std::vector<double> intercepts() const override {
+    return log_shares(targets_, classes_);
+  }
+
+  // K margins have K - 1 degrees of freedom, so K separate Newton steps would overshoot by this
+  // factor (Friedman 2001).
+  [[nodiscard]] std::vector<PointwiseLoss> pointwise_losses() const override {
+    const auto count = static_cast<double>(classes_);
+    return std::vector(classes_,
+                       PointwiseLoss{LossKind::softmax, count / std::max(count - 1, 1.0)});
+  }
+
+ private:
+  const Targets& targets_;
+  size_t classes_;
+};
+
+}  // namespace
+
+std::vector<double> weight_by_class(const Targets& targets, size_t classes) {
+  std::vector<double> weights(classes);
+  for (size_t row = 0; row < targets.labels.size(); ++row)
+    weights[static_cast<size_t>(targets.labels[row])] += weight_of(targets, row);
+  return weights;
+}
+
+std::unique_ptr<Objective> make_binary(const Targets& targets) {
+  return std::make_unique<Binary>(targets);
+}
+
+std::unique_ptr<Objective> make_multiclass(const Targets& targets, size_t classes) {
+  return std::make_unique<Multiclass>(targets, classes);
+}
+
+}  // namespace boostbin

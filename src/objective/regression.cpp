@@ -1,0 +1,98 @@
+// Losses on the residual itself.
+
+#include <utility>
+
+#include "objective/centres.hpp"
+#include "objective/families.hpp"
+#include "objective/pointwise.hpp"
+#include "objective/row_order.hpp"
+#include "objective/row_sums.hpp"
+
+namespace boostbin {
+namespace {
+
+class Squared : public Objective {
+ public:
+  explicit Squared(const Targets& targets) : targets_(targets) {}
+
+  [[nodiscard]] std::vector<double> intercepts() const override {
+    return {refined_mean(
+        targets_, [&](size_t row) { return targets_.labels[row] - offset_of(targets_, row); })};
+  }
+  [[nodiscard]] std::vector<PointwiseLoss> pointwise_losses() const override {
+    return {{LossKind::squared}};
+  }
+
+ private:
+  const Targets& targets_;
+};
+
+/// A loss whose curvature says nothing of how far to step. Its gradients choose a tree's splits,
+/// and each leaf then takes the constant that is best for its rows.
+class Robust : public Objective {
+ public:
+  Robust(const Targets& targets, std::vector<PointwiseLoss> losses)
+      : targets_(targets), losses_(std::move(losses)) {}
+
+  [[nodiscard]] std::vector<double> intercepts() const override {
+    std::vector<double> centres;
+    std::vector<Residual> residuals(targets_.labels.size());
+    for (const PointwiseLoss& loss : losses_) {
+      for (size_t row = 0; row < residuals.size(); ++row)
+        residuals[row] = residual_of(row, offset_of(targets_, row));
+      centres.push_back(centre(loss, residuals));
+    }
+    return centres;
+  }
+  [[nodiscard]] std::vector<PointwiseLoss> pointwise_losses() const override { return losses_; }
+
+  [[nodiscard]] bool refits_leaves() const override { return true; }
+  void refit_leaves(size_t output, std::span<const double> scores, std::span<const uint32_t> leaves,
+                    std::span<double> steps) const override {
+    const RowGroups groups(leaves);
+    parallel_for(groups.size(), [&](size_t group) {
+      const RowSpan rows = groups[group];
+      std::vector<Residual> residuals(rows.size());
+      for (size_t place = 0; place < rows.size(); ++place)
+        residuals[place] = residual_of(rows[place], scores[rows[place]]);
+      steps[leaves[rows.front()]] = centre(losses_[output], residuals);
+    });
+  }
+
+ private:
+  [[nodiscard]] Residual residual_of(size_t row, double margin) const {
+    return {targets_.labels[row] - margin, weight_of(targets_, row)};
+  }
+
+  static double centre(const PointwiseLoss& loss, std::span<Residual> residuals) {
+    if (loss.kind == LossKind::huber) return huber_centre(residuals, loss.parameter);
+    return weighted_quantile(residuals, loss.kind == LossKind::absolute ? 0.5 : loss.parameter);
+  }
+
+  const Targets& targets_;
+  std::vector<PointwiseLoss> losses_;
+};
+
+}  // namespace
+
+std::unique_ptr<Objective> make_squared(const Targets& targets) {
+  return std::make_unique<Squared>(targets);
+}
+
+std::unique_ptr<Objective> make_absolute(const Targets& targets) {
+  return std::make_unique<Robust>(targets, std::vector<PointwiseLoss>{{LossKind::absolute}});
+}
+
+std::unique_ptr<Objective> make_huber(const Targets& targets, double delta) {
+  return std::make_unique<Robust>(targets, std::vector<PointwiseLoss>{{LossKind::huber, delta}});
+}
+
+std::unique_ptr<Objective> make_quantile(const Targets& targets,
+                                         const std::vector<double>& quantiles) {
+  std::vector<PointwiseLoss> losses;
+  losses.reserve(quantiles.size());
+  for (const double quantile : quantiles) losses.push_back({LossKind::quantile, quantile});
+  return std::make_unique<Robust>(targets, std::move(losses));
+}
+
+}  // namespace boostbin

@@ -1,0 +1,51 @@
+#include "objective/row_order.hpp"
+
+#include <hwy/contrib/sort/vqsort.h>
+
+#include <algorithm>
+#include <numeric>
+
+#include "base/portable_math.hpp"
+
+namespace boostbin {
+namespace {
+
+/// An integer that rises as `value` falls.
+uint64_t falling_key(double value) {
+  const auto bits = copy_bits<uint64_t>(value + 0.0);
+  return (bits >> 63) != 0 ? bits : ~bits << 1 >> 1;
+}
+
+std::vector<uint32_t> sort_rows(std::span<const double> values, size_t count, auto&& row_at) {
+  // With the row in its low half no two keys are equal, so there is one right answer.
+  std::vector<hwy::uint128_t> keys(count);
+  for (size_t place = 0; place < count; ++place)
+    keys[place] = {.lo = row_at(place), .hi = falling_key(values[row_at(place)])};
+  thread_local const hwy::Sorter sorter;
+  sorter(keys.data(), count, hwy::SortAscending());
+  std::vector<uint32_t> order(count);
+  for (size_t place = 0; place < count; ++place) order[place] = keys[place].lo;
+  return order;
+}
+
+}  // namespace
+
+std::vector<uint32_t> falling_order(std::span<const double> values, RowSpan rows) {
+  return sort_rows(values, rows.size(), [&](size_t place) { return rows[place]; });
+}
+
+std::vector<uint32_t> falling_order(std::span<const double> values) {
+  return sort_rows(values, values.size(), [](size_t place) { return place; });
+}
+
+RowGroups::RowGroups(std::span<const uint32_t> group_of_row) : rows_(group_of_row.size()) {
+  const size_t groups = group_of_row.empty() ? 0 : size_t{std::ranges::max(group_of_row)} + 1;
+  starts_.resize(groups + 1);
+  for (const uint32_t group : group_of_row) ++starts_[group];
+  // Filling backwards moves each group's end down to its start.
+  std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
+  for (size_t row = rows_.size(); row-- > 0;) rows_[--starts_[group_of_row[row]]] = row;
+  starts_.erase(std::unique(starts_.begin(), starts_.end()), starts_.end());
+}
+
+}  // namespace boostbin

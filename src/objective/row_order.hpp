@@ -1,0 +1,44 @@
+#pragma once
+
+// Rows put in order of a value, or gathered by a number.
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+namespace boostbin {
+
+using RowSpan = std::span<const uint32_t>;
+
+/// `rows` by falling `values[row]`, and then by rising row.
+std::vector<uint32_t> falling_order(std::span<const double> values, RowSpan rows);
+/// The same for every row.
+std::vector<uint32_t> falling_order(std::span<const double> values);
+
+/// Calls `visit(rows, place)` for each run of equal values, with the place in `order` of its first.
+void for_each_tie(std::span<const double> values, RowSpan order, auto&& visit) {
+  for (size_t begin = 0; begin < order.size();) {
+    size_t end = begin + 1;
+    while (end < order.size() && values[order[end]] == values[order[begin]]) ++end;
+    visit(order.subspan(begin, end - begin), begin);
+    begin = end;
+  }
+}
+
+/// The rows of each query or leaf, in rising order. Groups follow their numbers, and none is empty.
+class RowGroups {
+ public:
+  explicit RowGroups(std::span<const uint32_t> group_of_row);
+
+  [[nodiscard]] size_t size() const { return starts_.size() - 1; }
+  RowSpan operator[](size_t group) const {
+    return RowSpan(rows_).subspan(starts_[group], starts_[group + 1] - starts_[group]);
+  }
+
+ private:
+  std::vector<uint32_t> rows_;
+  std::vector<uint32_t> starts_;
+};
+
+}  // namespace boostbin

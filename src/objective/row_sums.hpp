@@ -1,0 +1,59 @@
+#pragma once
+
+// Sums over rows. The pieces are fixed and added in order, so threads do not change the rounding.
+
+#include <array>
+#include <cstddef>
+#include <numeric>
+#include <vector>
+
+#include "base/parallel.hpp"
+#include "io/row_block.hpp"
+
+namespace boostbin {
+
+inline double weight_of(const Targets& targets, size_t row) {
+  return targets.weights.empty() ? 1 : targets.weights[row];
+}
+
+inline double offset_of(const Targets& targets, size_t row) {
+  return targets.offsets.empty() ? 0 : targets.offsets[row];
+}
+
+/// The sum of `part(begin, end)` over [0, size) in pieces of `piece`.
+double sum_ranges(size_t size, size_t piece, auto&& part) {
+  std::vector<double> parts((size + piece - 1) / piece);
+  parallel_ranges(size, piece,
+                  [&](size_t begin, size_t end) { parts[begin / piece] = part(begin, end); });
+  return std::accumulate(parts.begin(), parts.end(), 0.0);
+}
+
+/// The sum of `term(row)` times the row's weight. A `term` without branches is vectorised.
+double weighted_sum(const Targets& targets, auto&& term) {
+  static constexpr size_t piece = 1024;
+  return sum_ranges(targets.labels.size(), piece, [&](size_t begin, size_t end) {
+    std::array<double, piece> terms;
+#pragma omp simd
+    for (size_t row = begin; row < end; ++row) terms[row - begin] = term(row);
+    double sum = 0;
+    for (size_t row = begin; row < end; ++row) sum += weight_of(targets, row) * terms[row - begin];
+    return sum;
+  });
+}
+
+inline double total_weight(const Targets& targets) {
+  if (targets.weights.empty()) return static_cast<double>(targets.labels.size());
+  return weighted_sum(targets, [](size_t) { return 1.0; });
+}
+
+double weighted_mean(const Targets& targets, auto&& term) {
+  return weighted_sum(targets, term) / total_weight(targets);
+}
+
+/// As `weighted_mean`, with a second pass so that the mean of equal terms is that very term.
+double refined_mean(const Targets& targets, auto&& term) {
+  const double rough = weighted_mean(targets, term);
+  return rough + weighted_mean(targets, [&](size_t row) { return term(row) - rough; });
+}
+
+}  // namespace boostbin
