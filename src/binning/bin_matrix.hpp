@@ -18,6 +18,10 @@ struct SparseRows {
   /// One for each row and then the total. Empty when no feature is sparse.
   Buffer<uint64_t> row_starts;
   Buffer<uint32_t> entries;
+
+  [[nodiscard]] std::span<const uint32_t> row(size_t index) const {
+    return {&entries[row_starts[index]], &entries[row_starts[index + 1]]};
+  }
 };
 
 /// A table as bins, in a form that belongs to no device. Each back end lays it out in its own way.

@@ -1,0 +1,3 @@
+boostbin_library(tree
+  SOURCES feature_sampler.cpp grower.cpp histogram_slots.cpp model_tree.cpp tree_plan.cpp
+  USES boostbin_binning)

@@ -77,6 +77,10 @@ struct Quantiser {
   /// Whether the tree needs more precision than narrow integers have.
   bool wide = false;
 
+  /// What 1 is worth as a leaf value, and as a score, when worked out from integer sums.
+  [[nodiscard]] double value_unit() const { return hessian_scale / gradient_scale; }
+  [[nodiscard]] double score_unit() const { return value_unit() / gradient_scale; }
+
   /// The signed gradient above the unsigned hessian, 16 bits each. `gradient` is already multiplied
   /// by the sampler's factor. Rounding is random, so that sums have no bias.
   [[nodiscard]] BOOSTBIN_HOST_DEVICE uint32_t narrow(uint32_t row, Gradient gradient) const {

@@ -1,0 +1,85 @@
+#pragma once
+
+// One column's weighted quantile sketch.
+//
+// A column of few values is counted exactly. Any other is a priority sample: a row's priority is
+// its weight over a uniform draw keyed by its number, and the sample is every entry whose priority
+// reaches a floor, the lowest floor at which the sample fits. So it does not depend on the order
+// in which rows come, and sketches of parts merge by taking the higher floor. Priorities are kept
+// as levels, two for each doubling. Zeros are only counted, so a sparse file gives what a dense
+// one does and a rare column keeps all its entries.
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "binning/binner.hpp"
+#include "binning/value_counts.hpp"
+
+namespace boostbin {
+
+using PriorityLevel = uint16_t;
+
+PriorityLevel priority_level(uint32_t row, float weight);
+
+/// Cells of one column, each with its row's level and, if rows have them, weight.
+struct SketchCells {
+  std::span<const float> values;
+  const PriorityLevel* levels = nullptr;
+  const float* weights = nullptr;
+};
+
+struct SketchLimits {
+  /// The bins for numbers.
+  uint32_t bins = 0;
+  /// The most entries in a sample.
+  size_t capacity = 0;
+};
+
+class ColumnSketch {
+ public:
+  /// `absent` is the value of the cells that never come: 0 or NaN.
+  explicit ColumnSketch(float absent) : absent_is_zero_(absent == 0) {}
+
+  void add(const SketchCells& cells, const SketchLimits& limits);
+
+  [[nodiscard]] bool has_many_values() const { return !counts_; }
+
+  /// A column that repeats a few values for long stops sampling, which would only waste memory.
+  /// If it then turns out to have many, all its cells must come again, to `add_again`.
+  [[nodiscard]] bool must_see_again() const { return has_many_values() && stopped_sampling_; }
+  void add_again(const SketchCells& cells, const SketchLimits& limits);
+
+  struct Mode {
+    float value = 0;
+    uint32_t rows = 0;
+  };
+  /// The most frequent value, NaN for gaps. Among many values only 0 and gaps compete.
+  [[nodiscard]] Mode mode(uint32_t rows) const;
+
+  /// Gives up the sample. `rows` includes those whose cells never came.
+  ColumnSample take_sample(uint32_t rows, const SketchLimits& limits);
+
+ private:
+  void count(std::span<const float> values, uint32_t bins);
+  void shrink_to(size_t capacity);
+  [[nodiscard]] uint32_t zeros(uint32_t rows) const {
+    return absent_is_zero_ ? rows - stored_ - gaps_ : zeros_;
+  }
+
+  bool absent_is_zero_;
+  uint32_t zeros_ = 0;
+  uint32_t gaps_ = 0;
+  /// Cells that are neither zero nor gaps.
+  uint32_t stored_ = 0;
+  std::optional<ValueCounts> counts_ = ValueCounts();
+  bool stopped_sampling_ = false;
+  PriorityLevel floor_ = 0;
+  std::vector<float> values_;
+  std::vector<PriorityLevel> levels_;
+  std::vector<float> weights_;
+};
+
+}  // namespace boostbin

@@ -1,0 +1,51 @@
+#include "binning/cut_matrix.hpp"
+
+#include <algorithm>
+#include <limits>
+#include <numeric>
+
+#include "boostbin/error.hpp"
+
+namespace boostbin {
+
+void CutMatrix::add_numeric(std::span<const float> cuts) {
+  add(cuts.size() + 2, false);
+  cuts_.back().assign(cuts.begin(), cuts.end());
+}
+
+void CutMatrix::add_categorical(std::span<const uint32_t> category_rows) {
+  std::vector<uint32_t> kept(category_rows.size());
+  std::iota(kept.begin(), kept.end(), 0);
+  constexpr size_t most_categories = std::numeric_limits<Bin>::max() - 1;
+  if (kept.size() > most_categories) {
+    std::ranges::stable_sort(kept, std::greater(),
+                             [&](uint32_t code) { return category_rows[code]; });
+    kept.resize(most_categories);
+    std::ranges::sort(kept);
+  }
+  add(kept.size() + 1, true);
+  category_bins_.back().assign(category_rows.size(), features_.back().missing());
+  for (size_t bin = 0; bin < kept.size(); ++bin) {
+    category_bins_.back()[kept[bin]] = static_cast<Bin>(bin);
+  }
+}
+
+void CutMatrix::make_last_sparse(Bin common) {
+  features_.back().sparse = true;
+  features_.back().common = common;
+}
+
+void CutMatrix::add(size_t bins, bool categorical) {
+  // A GPU packs a bin's number in at most 28 bits.
+  constexpr size_t most_bins = size_t{1} << 28;
+  if (total_bins() + bins > most_bins) {
+    throw DataError("the features need more than 268,435,456 bins in all",
+                    "lower --max-bins, or leave columns out with --ignore");
+  }
+  features_.push_back(
+      {.first = total_bins(), .count = static_cast<uint32_t>(bins), .categorical = categorical});
+  cuts_.emplace_back();
+  category_bins_.emplace_back();
+}
+
+}  // namespace boostbin

@@ -1,0 +1,157 @@
+#include "binning/sketch.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+#include "base/parallel.hpp"
+
+namespace boostbin {
+namespace {
+
+constexpr uint32_t not_sketched = std::numeric_limits<uint32_t>::max();
+
+/// Storing only the other rows pays when they are fewer than this share.
+bool is_rare(uint32_t common_rows, uint32_t rows) { return rows - common_rows < rows / 8; }
+
+}  // namespace
+
+float absent_value(Absent absent) {
+  return absent == Absent::zero ? 0 : std::numeric_limits<float>::quiet_NaN();
+}
+
+void Sketch::restart() {
+  for (Shard& shard : shards_) shard.columns.clear();
+  many_valued_columns_ = 0;
+}
+
+SketchLimits Sketch::limits() const {
+  // The capacity only falls as rows come, so the final samples do not depend on their order.
+  constexpr size_t entries_in_all = size_t{1} << 25;
+  const size_t share = entries_in_all / std::max<size_t>(many_valued_columns_, 1);
+  return {bins_, std::max<size_t>(std::clamp<size_t>(share, 1 << 15, 1 << 18), 16 * size_t{bins_})};
+}
+
+ColumnSketch& Sketch::column(size_t number) {
+  std::vector<ColumnSketch>& columns = shards_[number % shard_count].columns;
+  while (columns.size() <= number / shard_count) columns.emplace_back(absent_);
+  return columns[number / shard_count];
+}
+
+void Sketch::distribute(const RowBlock& block, auto&& sketch_of, auto&& use) {
+  if (block.rows == 0) return;
+  const float* weights = block.targets.weights.empty() ? nullptr : block.targets.weights.data();
+  std::vector<PriorityLevel> levels(block.rows);
+  for (uint32_t row = 0; row < block.rows; ++row) {
+    levels[row] = priority_level(block.first_row + row, weights != nullptr ? weights[row] : 1);
+  }
+
+  if (!block.is_sparse()) {
+    // Threads start at different columns, so that they seldom meet at a lock.
+    const size_t columns = block.values.size() / block.rows;
+    const size_t start = worker_index() * columns / worker_count();
+    for (size_t step = 0; step < columns; ++step) {
+      const size_t source = (start + step) % columns;
+      const uint32_t number = sketch_of(source);
+      if (number == not_sketched) continue;
+      const std::scoped_lock lock(shards_[number % shard_count].mutex);
+      use(column(number), SketchCells{block.dense_column(source), levels.data(), weights});
+    }
+    return;
+  }
+
+  struct Cell {
+    uint32_t number;
+    uint32_t row;
+    float value;
+  };
+  std::array<std::vector<Cell>, shard_count> dealt;
+  for (auto& cells : dealt) cells.reserve(2 * block.values.size() / shard_count);
+  for (uint32_t row = 0; row < block.rows; ++row) {
+    for (size_t entry = block.row_starts[row]; entry < block.row_starts[row + 1]; ++entry) {
+      const uint32_t number = sketch_of(block.columns[entry]);
+      if (number == not_sketched) continue;
+      dealt[number % shard_count].push_back({number, row, block.values[entry]});
+    }
+  }
+  for (size_t step = 0; step < shard_count; ++step) {
+    const size_t shard = ((worker_index() * shard_count / worker_count()) + step) % shard_count;
+    const std::scoped_lock lock(shards_[shard].mutex);
+    for (const Cell& cell : dealt[shard]) {
+      use(column(cell.number), SketchCells{{&cell.value, 1},
+                                           &levels[cell.row],
+                                           weights != nullptr ? &weights[cell.row] : nullptr});
+    }
+  }
+}
+
+void Sketch::observe(const RowBlock& block) {
+  const SketchLimits now = limits();
+  distribute(
+      block, [](size_t source) { return source; },
+      [&](ColumnSketch& sketch, const SketchCells& cells) {
+        const bool had_many = sketch.has_many_values();
+        sketch.add(cells, now);
+        if (sketch.has_many_values() != had_many) ++many_valued_columns_;
+      });
+}
+
+bool Sketch::must_see_again() const {
+  return std::ranges::any_of(shards_, [](const Shard& shard) {
+    return std::ranges::any_of(shard.columns, &ColumnSketch::must_see_again);
+  });
+}
+
+void Sketch::observe_again(const RowBlock& block, const Survey& survey) {
+  const SketchLimits now = limits();
+  distribute(
+      block,
+      [&](size_t source) {
+        const bool categorical = survey.schema.columns[source].type == ColumnType::category;
+        return categorical ? not_sketched : survey.columns[source].observed_as;
+      },
+      [&](ColumnSketch& sketch, const SketchCells& cells) {
+        if (sketch.must_see_again()) sketch.add_again(cells, now);
+      });
+}
+
+CutMatrix Sketch::make_cuts(const Survey& survey, Binner& binner) {
+  const std::vector<Column>& columns = survey.schema.columns;
+  std::vector<ColumnSketch*> sketches;
+  for (const Survey::ColumnFacts& facts : survey.columns) column(facts.observed_as);
+  for (size_t index = 0; index < columns.size(); ++index) {
+    if (columns[index].type == ColumnType::category) continue;
+    sketches.push_back(&column(survey.columns[index].observed_as));
+  }
+  std::vector<ColumnSample> samples(sketches.size());
+  parallel_for(samples.size(), [&](size_t index) {
+    samples[index] = sketches[index]->take_sample(survey.rows, limits());
+  });
+  const std::vector<std::vector<float>> edges = binner.choose_cuts(samples, bins_);
+
+  std::vector<ColumnSketch::Mode> modes;
+  for (const ColumnSketch* sketch : sketches) modes.push_back(sketch->mode(survey.rows));
+  const auto may_be_sparse = [&](const ColumnSketch::Mode& mode) {
+    const bool is_absent = std::isnan(absent_) ? std::isnan(mode.value) : mode.value == absent_;
+    return is_rare(mode.rows, survey.rows) && (is_absent || !survey.sparse);
+  };
+  // A handful of rare columns is not worth a second kind of storage.
+  constexpr ptrdiff_t least_sparse_columns = 16;
+  const bool any_sparse = std::ranges::count_if(modes, may_be_sparse) >= least_sparse_columns;
+
+  CutMatrix cuts;
+  for (size_t index = 0, numeric = 0; index < columns.size(); ++index) {
+    if (columns[index].type == ColumnType::category) {
+      cuts.add_categorical(survey.columns[index].category_rows);
+      continue;
+    }
+    cuts.add_numeric(edges[numeric]);
+    if (any_sparse && may_be_sparse(modes[numeric])) {
+      cuts.make_last_sparse(cuts.bin(index, modes[numeric].value));
+    }
+    ++numeric;
+  }
+  return cuts;
+}
+
+}  // namespace boostbin

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <array>
+#include <atomic>
+#include <cstddef>
+#include <cstdint>
+#include <mutex>
+#include <vector>
+
+#include "binning/binner.hpp"
+#include "binning/column_sketch.hpp"
+#include "binning/cut_matrix.hpp"
+#include "io/table.hpp"
+
+namespace boostbin {
+
+/// The value of a cell that a sparse block leaves out.
+float absent_value(Absent absent);
+
+/// Sketches every numeric column of a table as it is surveyed, and then chooses the cuts.
+class Sketch final : public SurveyObserver {
+ public:
+  /// `max_bins` includes the missing bin.
+  Sketch(uint32_t max_bins, Absent absent) : bins_(max_bins - 1), absent_(absent_value(absent)) {}
+
+  void restart() override;
+  void observe(const RowBlock& block) override;
+
+  /// Whether the table's rows must go to `observe_again`; see `ColumnSketch::must_see_again`.
+  [[nodiscard]] bool must_see_again() const;
+  /// `block` has the columns of the survey's schema.
+  void observe_again(const RowBlock& block, const Survey& survey);
+
+  /// Uses up the samples.
+  CutMatrix make_cuts(const Survey& survey, Binner& binner);
+
+ private:
+  /// Columns are dealt round the shards, each under its own lock.
+  struct Shard {
+    std::mutex mutex;
+    std::vector<ColumnSketch> columns;
+  };
+  static constexpr size_t shard_count = 64;
+
+  /// Calls `use(sketch, cells)` for the block's cells, with `sketch_of(column)` locked.
+  void distribute(const RowBlock& block, auto&& sketch_of, auto&& use);
+  ColumnSketch& column(size_t number);
+  [[nodiscard]] SketchLimits limits() const;
+
+  uint32_t bins_;
+  float absent_;
+  std::array<Shard, shard_count> shards_;
+  std::atomic<size_t> many_valued_columns_ = 0;
+};
+
+}  // namespace boostbin

@@ -1,0 +1,31 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "base/random.hpp"
+#include "boostbin/parameters.hpp"
+#include "tree/backend.hpp"
+#include "tree/feature_sampler.hpp"
+
+namespace boostbin {
+
+/// What the grower knows of a node beyond its split, in the loss's own units.
+struct NodeFacts {
+  double gain = 0;
+  double cover = 0;
+  /// The range that a refitted value must keep to.
+  Bounds bounds;
+};
+
+struct Grown {
+  /// Every node's value is its Newton step, not yet shrunk.
+  GrownTree tree;
+  std::vector<NodeFacts> facts;
+};
+
+/// Grows one tree on any back end. The result does not depend on how nodes were batched.
+Grown grow_tree(Backend& backend, const TreePlan& plan, const TreeParameters& settings,
+                FeatureSampler& features, RandomKey key);
+
+}  // namespace boostbin

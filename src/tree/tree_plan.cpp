@@ -1,0 +1,177 @@
+#include "tree/tree_plan.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <cstdlib>
+#include <span>
+
+#include "boostbin/error.hpp"
+
+namespace boostbin {
+namespace {
+
+bool samples_by_gradient(const SamplingParameters& sampling) {
+  return *sampling.sampling == Sampling::gradient && *sampling.subsample < 1;
+}
+
+/// The largest power of two that keeps `largest` at or below 2^bits.
+double scale_for(double largest, int bits) {
+  if (largest == 0) return 1;
+  int exponent = 0;
+  const double fraction = std::frexp(largest, &exponent);
+  return std::ldexp(1.0, bits - exponent + (fraction == 0.5 ? 1 : 0));
+}
+
+struct ProbeMeans {
+  double gradient_size = 0;
+  double gradient_square = 0;
+  double hessian = 0;
+
+  explicit ProbeMeans(std::span<const Gradient> probe) {
+    for (const auto [first, second] : probe) {
+      gradient_size += std::abs(first);
+      gradient_square += double{first} * first;
+      hessian += second;
+    }
+    for (double* mean : {&gradient_size, &gradient_square, &hessian}) {
+      *mean /= static_cast<double>(probe.size());
+    }
+  }
+};
+
+/// Sets the threshold at which the probe's chances, each at most 1, add up to the wanted share.
+/// Returns false if the probe has too few rows of any importance.
+bool aim_gradient_sampler(RowSampler& sampler, std::span<const Gradient> probe) {
+  const ProbeMeans means(probe);
+  if (means.gradient_size < 1e-30 || means.hessian < 1e-30) return false;
+  // Rows of tiny gradient are sampled for their hessian's sake, which bounds their factors.
+  constexpr double typical_step = 0.25;
+  sampler.hessian_price = static_cast<float>(typical_step * means.gradient_size / means.hessian);
+  const auto unit = static_cast<float>(1 / means.gradient_size);
+  std::vector<float> importances;
+  for (const Gradient gradient : probe) importances.push_back(sampler.importance(gradient, unit));
+
+  const double wanted = double{sampler.share} * static_cast<double>(probe.size());
+  double threshold = infinity;
+  for (size_t certain = 0, before = 1; certain != before;) {
+    before = certain;
+    certain = 0;
+    double rest = 0;
+    for (const float importance : importances) {
+      certain += importance > threshold ? 1 : 0;
+      rest += importance > threshold ? 0 : importance;
+    }
+    if (rest == 0 || static_cast<double>(certain) >= wanted) return false;
+    if (std::isinf(threshold)) before = probe.size();
+    threshold = std::min(threshold, rest / (wanted - static_cast<double>(certain)));
+  }
+  sampler.inverse_threshold = static_cast<float>(unit / threshold);
+  return std::isnormal(sampler.inverse_threshold) && std::isnormal(sampler.hessian_price);
+}
+
+RowSampler choose_sampler(std::span<const Gradient> probe, const SamplingParameters& sampling,
+                          RandomKey key) {
+  if (*sampling.subsample >= 1) return {};
+  RowSampler sampler{.kind = RowSampler::Kind::uniform,
+                     .key = key.child(Purpose::row_sample),
+                     .share = static_cast<float>(*sampling.subsample)};
+  if (!samples_by_gradient(sampling)) return sampler;
+  sampler.kind = RowSampler::Kind::gradient;
+  return aim_gradient_sampler(sampler, probe) ? sampler : RowSampler();
+}
+
+/// Whether rounding to narrow integers would blur a leaf made of rows like this one. `least` is the
+/// smallest curvature that a leaf can have; under it, small rows cannot move a leaf anyway.
+bool is_blurred(Gradient row, const Quantiser& quantiser, double least) {
+  // A leaf's error should be at most a thirty-second of its value; rounding halves that.
+  constexpr double margin = 256;
+  const double size = std::abs(row.first);
+  const double hessian = row.second;
+  const double curvature = std::max(hessian, least);
+  const auto variance = [](double value, double scale) {
+    return std::min(value, 1 / scale) / scale;
+  };
+  return margin * variance(size, quantiser.gradient_scale) * hessian > size * size * curvature ||
+         margin * variance(hessian, quantiser.hessian_scale) > hessian * curvature;
+}
+
+}  // namespace
+
+std::vector<uint32_t> probe_rows(uint32_t rows, const SamplingParameters& sampling, RandomKey key) {
+  const uint32_t wanted = samples_by_gradient(sampling) ? std::clamp(rows / 64, 1024U, 8192U) : 512;
+  const uint64_t count = std::min(rows, wanted);
+  const RandomKey draws = key.child(Purpose::probe);
+  std::vector<uint32_t> chosen(count);
+  // One row from each of `count` equal stretches.
+  const uint64_t stretch = (uint64_t{rows} << 16) / count;
+  for (uint32_t index = 0; index < count; ++index) {
+    const auto begin = static_cast<uint32_t>(index * stretch >> 16);
+    const auto end = static_cast<uint32_t>((index + 1) * stretch >> 16);
+    chosen[index] = begin + draws.below(index, end - begin);
+  }
+  return chosen;
+}
+
+Quantiser choose_quantiser(const GradientSummary& summary, uint32_t rows,
+                           const Parameters& parameters, RandomKey key) {
+  double gradient = summary.largest.first;
+  double hessian = summary.largest.second;
+  if (!std::isfinite(gradient) || !std::isfinite(hessian)) {
+    throw DataError("training diverged: a gradient is too large for float32",
+                    "rescale the label or the weights, or lower --learning-rate or --max-step");
+  }
+  Quantiser quantiser{.sampler = choose_sampler(summary.probe, parameters.sampling, key),
+                      .rounding = key.child(Purpose::rounding)};
+  if (quantiser.sampler.kind == RowSampler::Kind::gradient) {
+    // A row's factor lifts its importance to the threshold and no further.
+    const double threshold = 1.001 / quantiser.sampler.inverse_threshold;
+    gradient = std::max(gradient, threshold);
+    hessian = std::max(hessian, threshold / quantiser.sampler.hessian_price);
+  }
+
+  quantiser.gradient_scale = scale_for(gradient, narrow_bits);
+  quantiser.hessian_scale = scale_for(hessian, narrow_bits);
+  const double least = *parameters.tree.l2 + *parameters.tree.min_child_weight;
+  size_t blurred = 0;
+  for (const Gradient row : summary.probe) blurred += is_blurred(row, quantiser, least) ? 1 : 0;
+  // Narrow integers are made in float32, which must hold the scales.
+  const bool tiny = std::max(quantiser.gradient_scale, quantiser.hessian_scale) > 0x1p100;
+  if (tiny || 16 * blurred > summary.probe.size()) {
+    quantiser.wide = true;
+    quantiser.gradient_scale = scale_for(gradient * rows, wide_bits - 1);
+    quantiser.hessian_scale = scale_for(hessian * rows, wide_bits - 1);
+  }
+  return quantiser;
+}
+
+static double knob(const char* name, double fallback) {
+  const char* text = std::getenv(name);
+  return text ? std::atof(text) : fallback;
+}
+
+SplitRules make_split_rules(const GradientSummary& summary, const Quantiser& quantiser,
+                            const TreeParameters& tree) {
+  static const double support_rows = knob("K_SUPPORT", 4);
+  static const double smoothing_rows = knob("K_SMOOTH", 20);
+  static const double charge = knob("K_CHARGE", 0.6);
+  const auto whole_hessian = [&](double hessian) {
+    return static_cast<int64_t>(
+        std::clamp(std::ceil(hessian * quantiser.hessian_scale), 1.0, 0x1p52));
+  };
+  const ProbeMeans means(summary.probe);
+  // What one degree of freedom gains by chance.
+  const double noise = means.hessian > 0 ? means.gradient_square / means.hessian : 0;
+  // A small table has no categories with many rows, and must still learn from them.
+  const double row = means.hessian * static_cast<double>(summary.probe.size()) / 512;
+  const double typical_row = std::min(row, means.hessian);
+  return {.l1 = *tree.l1 * quantiser.gradient_scale,
+          .l2 = *tree.l2 * quantiser.hessian_scale,
+          .min_hessian = whole_hessian(*tree.min_child_weight),
+          .min_rows = *tree.min_leaf_rows > 1 ? *tree.min_leaf_rows : 0,
+          .category_support = whole_hessian(support_rows * typical_row),
+          .category_smoothing = smoothing_rows * typical_row * quantiser.hessian_scale,
+          .bounded = *tree.max_step > 0 || !tree.monotone->empty(),
+          .charge_per_category = charge * noise / quantiser.score_unit()};
+}
+
+}  // namespace boostbin
