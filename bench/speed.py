@@ -1,0 +1,165 @@
+"""Time, peak memory and test loss of boostbin and its peers, run in turn on the same cores.
+
+boostbin's time is that of its whole process. A ratio is to the best of the baselines that were run:
+speed to the fastest, memory to the leanest, and loss to the lowest.
+
+cases:
+  train      file to model on the five workloads: 100 rounds of depth 8 (the default)
+  sampling   dense with 10% of the rows by gradient, against unsampled peers
+  predict    scoring dense's training file, against XGBoost with polars
+  latency    scoring one row with a model of 100 trees
+  real       adult, flights and letter from --data: 500 rounds of depth 6
+  scale      ten times the rows of dense (a file of 5.5 GB)
+  threads    dense, against one thread
+  avx2       dense without AVX-512
+  crowded    dense beside a busy process, and with four times as many threads as cores
+"""
+
+import argparse
+import os
+import statistics
+import sys
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from datasets import WORKLOAD_TASKS
+from harness import common_parser, names, record
+from jobs import Figures, Job, Runner
+
+CASES = ("train", "sampling", "predict", "latency", "real", "scale", "threads", "avx2", "crowded")
+REAL_SETS = ("adult", "flights", "letter")
+PEERS = ("xgboost", "lightgbm", "lightgbm-quantized", "catboost")
+# More than one where they are close.
+FASTEST_PEERS = {
+    "dense": ("lightgbm-quantized",),
+    "mixed": ("lightgbm-quantized",),
+    "multiclass": ("lightgbm-quantized",),
+    "wide": ("lightgbm-quantized", "catboost"),
+    "sparse": ("xgboost",),
+} | dict.fromkeys(REAL_SETS, PEERS[:3])
+
+
+@dataclass(frozen=True)
+class Comparison:
+    title: str
+    ours: Job
+    baselines: dict[str, Job] = field(default_factory=dict)
+    # Shown, but not part of any ratio.
+    beside: dict[str, Job] = field(default_factory=dict)
+
+
+def comparisons(case: str, options: argparse.Namespace) -> Iterator[Comparison]:
+    def peers(job: Job) -> dict[str, Job]:
+        chosen = PEERS if options.all_peers else FASTEST_PEERS[job.workload]
+        return {peer: replace(job, learner=peer) for peer in chosen}
+
+    dense = Job("boostbin", "dense", options.threads)
+    if case in ("train", "real"):
+        usual = dense if case == "train" else replace(dense, rounds=500, depth=6)
+        for workload in WORKLOAD_TASKS if case == "train" else REAL_SETS:
+            job = replace(usual, workload=workload)
+            if not options.only or workload in options.only:
+                yield Comparison("file to model", job, peers(job))
+    elif case == "sampling":
+        job = replace(dense, sample=0.1)
+        sampled = peers(job) | {"xgboost": replace(job, learner="xgboost")}
+        beside = {f"{peer}, sampled": peer_job for peer, peer_job in sampled.items()}
+        yield Comparison("10% of the rows", job, peers(dense), beside)
+    elif case == "predict":
+        job = replace(dense, action="predict")
+        yield Comparison("file to predictions", job, {"xgboost": replace(job, learner="xgboost")})
+    elif case == "latency":
+        yield Comparison("one row", replace(dense, action="predict one row"))
+    elif case == "scale":
+        yield Comparison("ten times the rows", replace(dense, size=10), {"usual rows": dense})
+    elif case == "threads":
+        alone = replace(dense, threads=1)
+        yield Comparison(f"{dense.threads} threads", dense, {"one thread": alone})
+    elif case == "avx2":
+        yield Comparison("no AVX-512", replace(dense, simd="avx2"), peers(dense))
+    elif case == "crowded":
+        crowd = replace(dense, threads=4 * dense.threads)
+        yield Comparison("a busy neighbour", replace(dense, neighbour=True), {"idle": dense})
+        yield Comparison(f"{crowd.threads} threads", crowd, {"idle": dense})
+
+
+def measure_in_turn(runner: Runner, jobs: list[Job], repeats: int) -> dict[Job, Figures]:
+    """Medians. Taking turns spreads any drift in the machine's speed over all the jobs."""
+    runs: dict[Job, list[Figures]] = {job: [] for job in jobs}
+    for _ in range(repeats):
+        for job, figures in runs.items():
+            figures.append(runner.measure(job))
+            print(f"[{job.learner} {figures[-1]['seconds']:.3g} s]", file=sys.stderr, flush=True)
+    return {
+        job: {key: statistics.median(run[key] for run in figures) for key in figures[0]}
+        for job, figures in runs.items()
+    }
+
+
+def ratios(ours: Figures, baselines: list[Figures]) -> Figures:
+    result = {}
+    for key, name in (("seconds", "time"), ("peak_mb", "memory"), ("loss", "loss")):
+        if theirs := [figures[key] for figures in baselines if key in figures]:
+            result[name] = ours[key] / min(theirs)
+    return {"speed": 1 / result["time"], **result} if result else {}
+
+
+def report(case: str, comparison: Comparison, known: dict[Job, Figures], output: Path) -> None:
+    ours = known[comparison.ours]
+    baselines = {name: known[job] for name, job in comparison.baselines.items()}
+    beside = {name: known[job] for name, job in comparison.beside.items()}
+    result = ratios(ours, list(baselines.values()))
+    workload = comparison.ours.workload
+    heading = f"{workload}: {comparison.title}"
+    print(f"\n{heading:36}{'seconds':>10}{'peak MB':>10}{'test loss':>11}")
+    for name, figures in {"boostbin": ours, **baselines, **beside}.items():
+        peak = f"{figures['peak_mb']:.0f}" if "peak_mb" in figures else ""
+        loss = f"{figures['loss']:.5f}" if "loss" in figures else ""
+        print(f"  {name:34}{figures['seconds']:10.4g}{peak:>10}{loss:>11}", flush=True)
+    if result:
+        print("  ratios:", ", ".join(f"{key} {ratio:.4g}" for key, ratio in result.items()))
+    line = {"case": case, "workload": workload, "title": comparison.title, "ratios": result}
+    record(output, {**line, "boostbin": ours, "baselines": baselines, "beside": beside})
+
+
+def parse_options() -> argparse.Namespace:
+    parser = common_parser(__doc__)
+    parser.add_argument("cases", nargs="*", metavar="CASE", help="from the list above, or all")
+    parser.add_argument("--only", type=names, help="workloads or sets of train and real")
+    parser.add_argument("--repeats", type=int, default=3, help="runs in a median (default 3)")
+    parser.add_argument("--all-peers", action="store_true", help="not only the fastest")
+    parser.add_argument("--data", type=Path, help="the folder of real sets, as for accuracy")
+    parser.add_argument("--workloads", type=Path, help="keep them here; those found are reused")
+    parser.add_argument("--seed", type=int, default=1, help="of the workloads generated")
+    parser.add_argument("--scale", type=float, default=1, help="times the rows generated")
+    options = parser.parse_args()
+    options.cases = CASES if options.cases == ["all"] else options.cases or ["train"]
+    if not set(options.cases) <= set(CASES):
+        parser.error(f"the cases are {', '.join(CASES)}, or all")
+    if not set(options.only or ()) <= set(FASTEST_PEERS):
+        parser.error(f"--only takes {', '.join(FASTEST_PEERS)}")
+    if "real" in options.cases and not options.data:
+        parser.error("the case real needs --data")
+    if min(options.repeats, options.threads) < 1:
+        parser.error("--repeats and --threads are at least 1")
+    return options
+
+
+def main() -> None:
+    options = parse_options()
+    os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[: options.threads])
+    known: dict[Job, Figures] = {}
+    with TemporaryDirectory() as scratch:
+        runner = Runner(options, Path(scratch))
+        for case in options.cases:
+            for comparison in comparisons(case, options):
+                jobs = [comparison.ours, *(comparison.baselines | comparison.beside).values()]
+                fresh = [job for job in jobs if job not in known]
+                known |= measure_in_turn(runner, fresh, options.repeats)
+                report(case, comparison, known, options.output)
+
+
+if __name__ == "__main__":
+    main()
