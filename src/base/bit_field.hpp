@@ -71,6 +71,13 @@ class BitField {
   explicit BitField(size_t bits) : words_(words_for_bits(bits)) {}
   explicit BitField(std::vector<uint32_t> words) : words_(std::move(words)) {}
 
+  /// All of 0 to `bits - 1`.
+  static BitField full(size_t bits) {
+    std::vector<uint32_t> words(words_for_bits(bits), ~uint32_t{0});
+    if (bits % bits_per_word != 0) words.back() = BitSpan<uint32_t>::mask(bits) - 1;
+    return BitField(std::move(words));
+  }
+
   [[nodiscard]] BitSpan<const uint32_t> view() const { return {words_.data(), words_.size()}; }
   [[nodiscard]] BitSpan<uint32_t> edit() { return {words_.data(), words_.size()}; }
   [[nodiscard]] std::span<const uint32_t> words() const { return words_; }

@@ -1,0 +1,150 @@
+#include "cpu/backend.hpp"
+
+#include <algorithm>
+#include <numeric>
+#include <utility>
+
+#include "base/parallel.hpp"
+#include "base/stage_timer.hpp"
+#include "cpu/gradients.hpp"
+
+namespace boostbin::cpu {
+
+CpuBackend::CpuBackend(const BackendInput& input, size_t histogram_bytes)
+    : input_(input),
+      router_(input.training->bins),
+      order_{.blocks = make_blocks(rows()),
+             .rows = Buffer<uint32_t>(rows()),
+             .pairs = Buffer<uint32_t>(rows())},
+      searcher_(make_tiles(input.training->bins, router_.sparse_columns()), order_,
+                histogram_bytes),
+      gradients_(input.outputs * rows()),
+      largest_(input.outputs * order_.blocks.size()) {
+  if (input.validation == nullptr) return;
+  validation_router_.emplace(input.validation->bins);
+  validation_blocks_ = make_blocks(input.validation->bins.rows);
+}
+
+void CpuBackend::set_scores(RowSet rows, std::vector<double> scores) {
+  (rows == RowSet::training ? scores_ : validation_scores_) = std::move(scores);
+}
+
+std::span<const double> CpuBackend::scores(RowSet rows) {
+  return rows == RowSet::training ? scores_ : validation_scores_;
+}
+
+void CpuBackend::compute_gradients(std::span<const PointwiseLoss> losses) {
+  const GradientJob job{losses, &input_.training->targets, scores_.data(), gradients_.data()};
+  parallel_for(order_.blocks.size(), [&](size_t block) {
+    cpu::compute_gradients(job, order_.blocks[block].rows);
+    note_largest(block);
+  });
+}
+
+void CpuBackend::set_gradients(std::span<const Gradient> gradients) {
+  std::ranges::copy(gradients, gradients_.begin());
+  parallel_for(order_.blocks.size(), [&](size_t block) { note_largest(block); });
+}
+
+void CpuBackend::note_largest(size_t block) {
+  const Range range = order_.blocks[block].rows;
+  for (size_t output = 0; output < input_.outputs; ++output) {
+    largest_[(output * order_.blocks.size()) + block] =
+        largest_sizes({&gradients_[(output * rows()) + range.begin], range.size()});
+  }
+}
+
+GradientSummary CpuBackend::summarise(size_t output, std::span<const uint32_t> probe_rows) {
+  const size_t blocks = order_.blocks.size();
+  GradientSummary summary{largest_sizes({&largest_[output * blocks], blocks}),
+                          std::vector<Gradient>(probe_rows.size())};
+  std::ranges::transform(probe_rows, summary.probe.begin(),
+                         [&](uint32_t row) { return gradients_[(output * rows()) + row]; });
+  return summary;
+}
+
+RootResult CpuBackend::start_tree(const TreePlan& plan, const NodeSearch& root) {
+  plan_ = &plan;
+  divided_.clear();
+  if (plan.quantiser.wide && order_.wide_gradients.empty()) {
+    order_.wide_gradients = Buffer<int64_t>(rows());
+    order_.wide_hessians = Buffer<int64_t>(rows());
+  }
+  StageTimer timer("quantise");
+  std::vector<Sums> block_sums(order_.blocks.size());
+  parallel_for(order_.blocks.size(), [&](size_t block) {
+    block_sums[block] = quantise_block(plan.quantiser, &gradients_[plan.output * rows()],
+                                       order_.blocks[block], order_);
+  });
+  Sums sums = std::accumulate(block_sums.begin(), block_sums.end(), Sums());
+  if (plan.rules.min_rows == 0) sums.rows = 0;
+  timer.next("histograms and splits");
+  return {sums, searcher_.search_root(plan, sums, root)};
+}
+
+std::vector<Split> CpuBackend::expand(std::span<const Expansion> batch) {
+  StageTimer timer("partition");
+  const size_t node_count = std::ranges::max(batch, {}, &Expansion::left).left + 2;
+  divided_.resize(node_count);
+  std::vector<Route> routes;
+  for (const Expansion& expansion : batch) {
+    routes.push_back(router_.prepare(expansion.split));
+    divided_[expansion.parent] = true;
+  }
+  parallel_for(order_.blocks.size(), [&](size_t index) {
+    Block& block = order_.blocks[index];
+    block.nodes.resize(node_count);
+    for (size_t next = 0; next < batch.size(); ++next) {
+      const Range places = block.nodes[batch[next].parent];
+      uint32_t* pairs = plan_->quantiser.wide ? nullptr : &order_.pairs[places.begin];
+      const std::span own(&order_.rows[places.begin], places.size());
+      const uint32_t middle = places.begin + router_.divide(routes[next], block.rows, own, pairs);
+      block.nodes[batch[next].left] = {places.begin, middle};
+      block.nodes[batch[next].left + 1] = {middle, places.end};
+    }
+  });
+  timer.next("histograms and splits");
+  return searcher_.search_children(batch);
+}
+
+void CpuBackend::find_leaves(const LeafFinder& finder, const Block& block, uint32_t* leaves) {
+  if (block.nodes.front().size() == block.rows.size()) {
+    finder.from_order(router_, block, order_, divided_, leaves);
+  } else {
+    finder.from_root(router_, block.rows, leaves);
+  }
+}
+
+std::vector<uint32_t> CpuBackend::leaves(const GrownTree& tree) {
+  const LeafFinder finder(tree, router_);
+  std::vector<uint32_t> leaves(rows());
+  parallel_for(order_.blocks.size(), [&](size_t index) {
+    const Block& block = order_.blocks[index];
+    find_leaves(finder, block, &leaves[block.rows.begin]);
+  });
+  return leaves;
+}
+
+void CpuBackend::finish_tree(const GrownTree& tree) {
+  const LeafFinder finder(tree, router_);
+  const size_t training_blocks = order_.blocks.size();
+  parallel_for(training_blocks + validation_blocks_.size(), [&](size_t index) {
+    const bool training = index < training_blocks;
+    const Block& block =
+        training ? order_.blocks[index] : validation_blocks_[index - training_blocks];
+    thread_local std::vector<uint32_t> leaves;
+    leaves.resize(block.rows.size());
+    if (training) {
+      find_leaves(finder, block, leaves.data());
+    } else {
+      finder.from_root(*validation_router_, block.rows, leaves.data());
+    }
+    std::vector<double>& scores = training ? scores_ : validation_scores_;
+    const size_t first = plan_->output * (scores.size() / input_.outputs);
+    finder.add_values(leaves, &scores[first + block.rows.begin]);
+  });
+}
+
+size_t CpuBackend::preferred_batch() const { return worker_count(); }
+
+}  // namespace boostbin::cpu

@@ -1,0 +1,37 @@
+#pragma once
+
+// Filling a histogram costs one addition for each stored cell, so features that can share a cell
+// without loss do. Rare features that never meet in a row are listed one after another in a digit,
+// and digits with few values are joined into one code, as in a mixed-radix number.
+
+#include <cstdint>
+#include <vector>
+
+#include "binning/bin_matrix.hpp"
+#include "cpu/sparse_columns.hpp"
+
+namespace boostbin::cpu {
+
+/// Either one dense feature, whose bin is the digit's value, or exclusive sparse features.
+struct Digit {
+  std::vector<uint32_t> features;
+  /// For sparse features: the entry that each value from 1 up stands for. 0 means none.
+  std::vector<uint32_t> entries;
+  uint32_t radix = 1;
+};
+
+/// What one cell of a row holds. The first digit is the lowest.
+struct Bundle {
+  std::vector<Digit> digits;
+  uint32_t codes = 1;
+};
+
+struct Bundling {
+  std::vector<Bundle> bundles;
+  /// The sparse features that are in no bundle, rising.
+  std::vector<uint32_t> unbundled;
+};
+
+Bundling bundle_features(const BinMatrix& matrix, const SparseColumns& sparse);
+
+}  // namespace boostbin::cpu

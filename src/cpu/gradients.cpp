@@ -1,0 +1,195 @@
+// Plain loops over the shared rules, compiled once for each SIMD target.
+
+#include "cpu/gradients.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "objective/pointwise.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "cpu/gradients.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace boostbin::cpu::HWY_NAMESPACE {
+namespace hn = hwy::HWY_NAMESPACE;
+
+/// Few enough rows for a stage's results to stay in the first cache for the next.
+constexpr size_t strip_rows = 512;
+
+template <LossKind Kind>
+void pointwise_strip(const double* scores, const double* labels, double parameter, size_t count,
+                     Gradient* __restrict out) {
+  for (size_t row = 0; row < count; ++row) {
+    const Gradient gradient = pointwise_gradient<Kind>(scores[row], labels[row], parameter);
+    out[row].first = gradient.first;
+    out[row].second = gradient.second;
+  }
+}
+
+void softmax_strip(const GradientJob& job, size_t first, size_t count) {
+  const size_t rows = job.targets->labels.size();
+  const double* labels = &job.targets->labels[first];
+  std::array<double, strip_rows> largest;
+  std::array<float, strip_rows> sums{};
+  std::copy_n(job.scores + first, count, largest.begin());
+  for (size_t output = 1; output < job.losses.size(); ++output) {
+    const double* scores = job.scores + (output * rows) + first;
+    for (size_t row = 0; row < count; ++row) {
+      largest[row] = scores[row] > largest[row] ? scores[row] : largest[row];
+    }
+  }
+  for (size_t output = 0; output < job.losses.size(); ++output) {
+    const double* scores = job.scores + (output * rows) + first;
+    for (size_t row = 0; row < count; ++row) sums[row] += softmax_term(scores[row], largest[row]);
+  }
+  for (size_t output = 0; output < job.losses.size(); ++output) {
+    const double* scores = job.scores + (output * rows) + first;
+    Gradient* __restrict out = job.gradients + (output * rows) + first;
+    const double factor = job.losses[output].parameter;
+    for (size_t row = 0; row < count; ++row) {
+      const bool is_label = static_cast<float>(labels[row]) == static_cast<float>(output);
+      const Gradient gradient =
+          softmax_gradient(softmax_term(scores[row], largest[row]), sums[row], is_label, factor);
+      out[row].first = gradient.first;
+      out[row].second = gradient.second;
+    }
+  }
+}
+
+void gradients_of_rows(const GradientJob& job, Range rows) {
+  const Targets& targets = *job.targets;
+  for (size_t first = rows.begin; first < rows.end; first += strip_rows) {
+    const size_t count = std::min(strip_rows, rows.end - first);
+    if (job.losses.front().kind == LossKind::softmax) softmax_strip(job, first, count);
+    for (size_t output = 0; output < job.losses.size(); ++output) {
+      const size_t start = (output * targets.labels.size()) + first;
+      Gradient* out = job.gradients + start;
+      with_loss_kind(job.losses[output].kind, [&]<LossKind Kind>() {
+        pointwise_strip<Kind>(job.scores + start, &targets.labels[first],
+                              job.losses[output].parameter, count, out);
+      });
+      if (targets.weights.empty()) continue;
+      for (size_t row = 0; row < count; ++row) {
+        const Gradient gradient = weighted(out[row], targets.weights[first + row]);
+        out[row].first = gradient.first;
+        out[row].second = gradient.second;
+      }
+    }
+  }
+}
+
+Gradient largest_of(std::span<const Gradient> gradients) {
+  // Sizes compare as their bits do, and that order has a place for NaN.
+  int32_t first = 0;
+  int32_t second = 0;
+  for (const Gradient& gradient : gradients) {
+    first = std::max(first, copy_bits<int32_t>(gradient.first) & 0x7fffffff);
+    second = std::max(second, copy_bits<int32_t>(gradient.second) & 0x7fffffff);
+  }
+  return {copy_bits<float>(first), copy_bits<float>(second)};
+}
+
+/// Writes the strip's sampled rows and their reweighted derivatives, and returns how many.
+template <RowSampler::Kind Kind>
+size_t sample_strip(RowSampler sampler, const Gradient* gradients, uint32_t first, uint32_t count,
+                    uint32_t* __restrict rows, float* __restrict firsts,
+                    float* __restrict seconds) {
+  sampler.kind = Kind;
+  std::array<float, strip_rows> factors;
+  for (uint32_t index = 0; index < count; ++index) {
+    const Gradient plain{gradients[index].first, gradients[index].second};
+    factors[index] = sampler.factor(first + index, plain);
+    const Gradient gradient = weighted(plain, factors[index]);
+    rows[index] = first + index;
+    firsts[index] = gradient.first;
+    seconds[index] = gradient.second;
+  }
+  if constexpr (Kind == RowSampler::Kind::all) return count;
+
+  const hn::ScalableTag<float> floats;
+  const hn::RebindToUnsigned<decltype(floats)> words;
+  std::fill(factors.begin() + count, factors.end(), 0);
+  size_t kept = 0;
+  for (size_t index = 0; index < count; index += hn::Lanes(floats)) {
+    const auto keep = hn::Gt(hn::LoadU(floats, &factors[index]), hn::Zero(floats));
+    const auto some_rows =
+        hn::Compress(hn::LoadU(words, rows + index), hn::RebindMask(words, keep));
+    hn::StoreU(some_rows, words, rows + kept);
+    hn::StoreU(hn::Compress(hn::LoadU(floats, firsts + index), keep), floats, firsts + kept);
+    hn::StoreU(hn::Compress(hn::LoadU(floats, seconds + index), keep), floats, seconds + kept);
+    kept += hn::CountTrue(floats, keep);
+  }
+  return kept;
+}
+
+Sums quantise_rows(const Quantiser& shared, const Gradient* gradients, Block& block,
+                   RowOrder& order) {
+  const Quantiser quantiser = shared;
+  using Kind = RowSampler::Kind;
+  constexpr std::array samplers{sample_strip<Kind::all>, sample_strip<Kind::uniform>,
+                                sample_strip<Kind::gradient>};
+  std::array<uint32_t, strip_rows> rows{};
+  std::array<float, strip_rows> firsts{};
+  std::array<float, strip_rows> seconds{};
+  Sums sums;
+  for (uint32_t first = block.rows.begin; first < block.rows.end; first += strip_rows) {
+    const size_t kept = samplers[static_cast<size_t>(quantiser.sampler.kind)](
+        quantiser.sampler, gradients + first, first,
+        std::min<size_t>(strip_rows, block.rows.end - first), rows.data(), firsts.data(),
+        seconds.data());
+    uint32_t* __restrict out_rows = &order.rows[block.rows.begin + sums.rows];
+    uint32_t* __restrict out_pairs = &order.pairs[block.rows.begin + sums.rows];
+    sums.rows += static_cast<int64_t>(kept);
+    if (quantiser.wide) {
+      for (size_t index = 0; index < kept; ++index) {
+        const Sums row = quantiser.quantise(rows[index], {firsts[index], seconds[index]});
+        out_rows[index] = rows[index];
+        order.wide_gradients[rows[index]] = row.gradient;
+        order.wide_hessians[rows[index]] = row.hessian;
+        sums = sums + row;
+      }
+      continue;
+    }
+    int32_t gradient = 0;
+    int32_t hessian = 0;
+    for (size_t index = 0; index < kept; ++index) {
+      const uint32_t pair = quantiser.narrow(rows[index], {firsts[index], seconds[index]});
+      out_rows[index] = rows[index];
+      out_pairs[index] = pair;
+      gradient += static_cast<int32_t>(Quantiser::unpack(pair).gradient);
+      hessian += static_cast<int32_t>(Quantiser::unpack(pair).hessian);
+    }
+    sums = sums + Sums{gradient, hessian};
+  }
+  block.nodes.assign(1, {block.rows.begin, static_cast<uint32_t>(block.rows.begin + sums.rows)});
+  return sums;
+}
+
+}  // namespace boostbin::cpu::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace boostbin::cpu {
+
+HWY_EXPORT(gradients_of_rows);
+HWY_EXPORT(largest_of);
+HWY_EXPORT(quantise_rows);
+
+void compute_gradients(const GradientJob& job, Range rows) {
+  HWY_DYNAMIC_DISPATCH(gradients_of_rows)(job, rows);
+}
+
+Gradient largest_sizes(std::span<const Gradient> gradients) {
+  return HWY_DYNAMIC_DISPATCH(largest_of)(gradients);
+}
+
+Sums quantise_block(const Quantiser& quantiser, const Gradient* gradients, Block& block,
+                    RowOrder& order) {
+  return HWY_DYNAMIC_DISPATCH(quantise_rows)(quantiser, gradients, block, order);
+}
+
+}  // namespace boostbin::cpu
+#endif

@@ -1,0 +1,67 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "base/buffer.hpp"
+#include "cpu/row_order.hpp"
+#include "cpu/tiles.hpp"
+#include "tree/fixed_point.hpp"
+
+namespace boostbin::cpu {
+
+/// A tile's part of a histogram, as planes of gradients, hessians and perhaps rows. Each bin holds
+/// the sum of itself and the feature's bins before it: subtraction works as well on those, and a
+/// search then has no running sum to wait for. Doubles hold the integers exactly.
+struct TileHistogram {
+  double* data = nullptr;
+  size_t bins = 0;
+  size_t planes = 0;
+
+  [[nodiscard]] double* plane(size_t index) const { return data + (index * bins); }
+  [[nodiscard]] Sums up_to(size_t bin) const {
+    return {static_cast<int64_t>(plane(0)[bin]), static_cast<int64_t>(plane(1)[bin]),
+            planes > 2 ? static_cast<int64_t>(plane(2)[bin]) : 0};
+  }
+};
+
+/// What one pass over the rows adds up. Each is a single 64-bit addition for a cell.
+enum class Channel : uint8_t { narrow_pair, wide_gradient, wide_hessian, row_count };
+
+/// The rows of a node in some blocks, over some features of a tile.
+struct HistogramJob {
+  const Tile* tile = nullptr;
+  /// The columns that the tree uses, rising.
+  std::span<const uint32_t> columns;
+  /// Places in the tile's features. The others' bins are left as they were.
+  std::span<const uint32_t> features;
+  const RowOrder* order = nullptr;
+  std::span<const Block> blocks;
+  uint32_t node = 0;
+  bool wide = false;
+};
+
+/// One thread's means of filling histograms. A sparse feature's common bin stays empty.
+class HistogramFiller {
+ public:
+  explicit HistogramFiller(size_t most_cells);
+
+  void fill(const HistogramJob& job, const TileHistogram& out);
+
+ private:
+  void fill_channel(const HistogramJob& job, Channel channel, const TileHistogram& out);
+  void stage(const RowOrder& order, Channel channel, Range places);
+  void add_staged(const HistogramJob& job, size_t count);
+
+  /// Zero between uses.
+  Buffer<uint64_t> cells_;
+  /// A node's rows are scattered over the blocks. Lining them up here gives the inner loop one
+  /// long run to prefetch along.
+  Buffer<uint32_t> rows_;
+  Buffer<uint64_t> addends_;
+  size_t staged_ = 0;
+};
+
+}  // namespace boostbin::cpu

@@ -1,0 +1,29 @@
+#pragma once
+
+// The arithmetic on whole histograms, vectorised.
+
+#include <cstdint>
+#include <span>
+
+#include "cpu/histogram.hpp"
+
+namespace boostbin::cpu {
+
+/// Spreads each narrow pair over the two halves of a 64-bit addend.
+void widen_pairs(const uint32_t* pairs, std::span<uint64_t> addends);
+
+/// Adds a channel's folded cells to `out`, or sets it if this is the `first` time. Spoils the
+/// cells.
+void drain_cells(const HistogramJob& job, Channel channel, uint64_t* cells, bool first,
+                 const TileHistogram& out);
+
+/// `out = left + sign * right`, for the features at the given places in the tile.
+void combine_histograms(const Tile& tile, std::span<const uint32_t> features,
+                        const TileHistogram& left, double sign, const TileHistogram& right,
+                        const TileHistogram& out);
+
+/// Gives each sparse feature's common bin what its other bins leave of the node's total.
+void restore_common_bins(const Tile& tile, std::span<const uint32_t> features, const Sums& total,
+                         const TileHistogram& histogram);
+
+}  // namespace boostbin::cpu

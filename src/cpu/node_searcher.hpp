@@ -1,0 +1,95 @@
+#pragma once
+
+// Finds the best splits of a batch of nodes. The unit of work is one tile of a pair of siblings:
+// fill the smaller one's histogram, subtract it from the parent's, and search both, all while the
+// tile is in cache. A large node is first divided among threads by blocks.
+
+#include <cstddef>
+#include <cstdint>
+#include <mutex>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "cpu/histogram.hpp"
+#include "cpu/row_order.hpp"
+#include "cpu/tiles.hpp"
+#include "tree/backend.hpp"
+#include "tree/histogram_slots.hpp"
+
+namespace boostbin::cpu {
+
+class NodeSearcher {
+ public:
+  NodeSearcher(std::vector<Tile> tiles, const RowOrder& order, size_t histogram_bytes);
+
+  Split search_root(const TreePlan& plan, const Sums& sums, const NodeSearch& search);
+  /// As `Backend::expand`, once the rows are divided.
+  std::vector<Split> search_children(std::span<const Expansion> batch);
+
+ private:
+  /// A histogram kept for subtraction, and for each tile the features that it holds.
+  struct Kept {
+    Buffer<double> sums;
+    std::vector<std::vector<uint32_t>> features;
+  };
+
+  struct Child {
+    uint32_t node = 0;
+    Sums sums;
+    const NodeSearch* search = nullptr;
+    /// Its place among the results.
+    size_t result = 0;
+    HistogramSlots::Slot slot;
+  };
+
+  /// A node that is built from its rows and, if their parent's histogram is at hand, its sibling.
+  struct Family {
+    Child built;
+    size_t rows = 0;
+    std::optional<Child> derived;
+  };
+
+  /// One tile of one family.
+  struct Job {
+    const Family* family = nullptr;
+    size_t tile = 0;
+    size_t parts = 1;
+    Split built_split;
+    Split derived_split;
+    std::mutex mutex;
+    size_t parts_done = 0;
+    std::vector<double> partial;
+  };
+
+  struct Worker {
+    HistogramFiller filler;
+    Buffer<double> built;
+    std::vector<uint32_t> features;
+  };
+
+  std::vector<Split> search_families(std::vector<Family>& families, size_t node_count);
+  void give_slot(Child& child);
+  void run(Job& job, size_t part);
+  void merge_part(Job& job, std::span<const uint32_t> features, const TileHistogram& own);
+  void finish(Job& job, std::span<const uint32_t> features, const TileHistogram& built);
+  [[nodiscard]] TileHistogram view(double* sums, size_t tile) const;
+  TileHistogram kept_view(uint32_t slot, size_t tile);
+
+  std::vector<Tile> tiles_;
+  const RowOrder& order_;
+  size_t histogram_bytes_;
+  /// Where each tile's bins start among all, and then their total.
+  std::vector<size_t> first_bins_{0};
+  std::vector<Worker> workers_;
+
+  const TreePlan* plan_ = nullptr;
+  size_t planes_ = 0;
+  /// For each tile, what the tree uses of it.
+  std::vector<std::vector<uint32_t>> tree_features_;
+  std::vector<std::vector<uint32_t>> tree_columns_;
+  HistogramSlots slots_{0};
+  std::vector<Kept> kept_;
+};
+
+}  // namespace boostbin::cpu

@@ -1,0 +1,44 @@
+#include "cpu/sparse_columns.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "base/parallel.hpp"
+
+namespace boostbin::cpu {
+
+SparseColumns::SparseColumns(const BinMatrix& matrix) {
+  const SparseRows& sparse = matrix.sparse;
+  if (sparse.row_starts.empty()) return;
+  const size_t bins = matrix.cuts.total_bins();
+  // A counting sort, in stripes of rows. Each stripe needs a counter for every bin.
+  const size_t stripes = std::clamp<size_t>(sparse.entries.size() / (8 * bins), 1, worker_count());
+  std::vector<std::vector<uint64_t>> places(stripes, std::vector<uint64_t>(bins));
+  const auto for_each_entry = [&](auto&& use) {
+    parallel_for(stripes, [&](size_t stripe) {
+      uint64_t* place = places[stripe].data();
+      const size_t end = (stripe + 1) * matrix.rows / stripes;
+      for (size_t row = stripe * matrix.rows / stripes; row < end; ++row) {
+        for (const uint32_t entry : sparse.row(row)) use(place[entry], row);
+      }
+    });
+  };
+
+  for_each_entry([](uint64_t& count, size_t /*row*/) { ++count; });
+  uint64_t total = 0;
+  for (size_t entry = 0; entry < bins; ++entry) {
+    starts_.push_back(total);
+    for (std::vector<uint64_t>& place : places) total += std::exchange(place[entry], total);
+  }
+  starts_.push_back(total);
+  rows_ = Buffer<uint32_t>(total);
+  for_each_entry([&](uint64_t& place, size_t row) { rows_[place++] = static_cast<uint32_t>(row); });
+}
+
+std::span<const uint32_t> SparseColumns::rows(uint32_t entry, Range within) const {
+  const std::span<const uint32_t> all = rows(entry);
+  const auto begin = std::ranges::lower_bound(all, within.begin);
+  return {begin, std::lower_bound(begin, all.end(), within.end)};
+}
+
+}  // namespace boostbin::cpu

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "cpu/histogram.hpp"
+#include "cpu/tiles.hpp"
+#include "tree/backend.hpp"
+
+namespace boostbin::cpu {
+
+/// One node's histogram over some features of a tile.
+struct SearchJob {
+  const Tile* tile = nullptr;
+  /// Places in the tile's features.
+  std::span<const uint32_t> features;
+  TileHistogram histogram;
+  Sums total;
+  const NodeSearch* search = nullptr;
+  const TreePlan* plan = nullptr;
+};
+
+Split find_best_split(const SearchJob& job);
+
+/// The job's features that could still be split here or further down. A sparse feature drops out
+/// once its stored rows are too light for a side, so deep nodes skip most of a wide vocabulary.
+void keep_splittable(const SearchJob& job, std::vector<uint32_t>& features);
+
+}  // namespace boostbin::cpu
