@@ -5,6 +5,7 @@
 #include <array>
 #include <cmath>
 
+#include "base/buffer.hpp"
 #include "metric/families.hpp"
 #include "model/link.hpp"
 #include "objective/row_order.hpp"
@@ -73,34 +74,52 @@ double mean_of_defined(std::vector<double> values) {
   return std::accumulate(values.begin(), values.end(), 0.0) / static_cast<double>(values.size());
 }
 
-/// The weight of some rows in one class, and outside it.
-struct ClassWeights {
-  double positive = 0;
-  double negative = 0;
-};
-
 /// The areas under the ROC and precision-recall curves. Tied scores pass the threshold together.
 struct Areas {
   double roc = 0;
   double precision = 0;
 };
 
+/// Drops the leading keys that are at most `last`, and returns the weight that they carry.
+double take_weight(std::span<SortKey>& keys, uint64_t last) {
+  double weight = 0;
+  for (; !keys.empty() && keys.front().hi <= last; keys = keys.subspan(1))
+    weight += copy_bits<double>(keys.front().lo);
+  return weight;
+}
+
+/// The two sides are sorted apart and at once, with their weights, so no row is looked up again.
 Areas areas_of(const Targets& targets, Margins scores, double positive_label) {
-  ClassWeights above;
-  Areas areas;
-  for_each_tie(scores, falling_order(scores), [&](RowSpan rows, size_t /*place*/) {
-    ClassWeights tied;
-    for (const uint32_t row : rows) {
-      const double share = targets.labels[row] == positive_label ? 1 : 0;
-      tied.positive += share * weight_of(targets, row);
-      tied.negative += (1 - share) * weight_of(targets, row);
-    }
-    areas.roc += tied.negative * (above.positive + (tied.positive / 2));
-    above.positive += tied.positive;
-    above.negative += tied.negative;
-    areas.precision += tied.positive * above.positive / (above.positive + above.negative);
-  });
-  return {areas.roc / (above.positive * above.negative), areas.precision / above.positive};
+  Buffer<SortKey> keys(scores.size());
+  size_t front = 0;
+  size_t back = scores.size();
+  for (size_t row = 0; row < scores.size(); ++row) {
+    const size_t positive = targets.labels[row] == positive_label ? 1 : 0;
+    back -= 1 - positive;
+    keys[positive != 0 ? front : back] =
+        falling_key(scores[row], copy_bits<uint64_t>(weight_of(targets, row)));
+    front += positive;
+  }
+  std::span<SortKey> positives(keys.begin(), front);
+  std::span<SortKey> negatives(keys.begin() + front, keys.end());
+  parallel_for(2, [&](size_t side) { sort_keys(side == 0 ? positives : negatives); });
+
+  double positive = 0;
+  double negative = 0;
+  double misordered = 0;
+  double precision = 0;
+  while (!positives.empty()) {
+    const uint64_t threshold = positives.front().hi;
+    const double found = take_weight(positives, threshold);
+    negative += take_weight(negatives, threshold - 1);
+    const double tied = take_weight(negatives, threshold);
+    misordered += found * (negative + (tied / 2));
+    positive += found;
+    negative += tied;
+    precision += found * positive / (positive + negative);
+  }
+  negative += take_weight(negatives, ~uint64_t{0});
+  return {1 - (misordered / (positive * negative)), precision / positive};
 }
 
 /// Softmax probabilities, laid out as the margins are.

@@ -5,30 +5,25 @@
 #include <algorithm>
 #include <numeric>
 
-#include "base/portable_math.hpp"
-
 namespace boostbin {
 namespace {
 
-/// An integer that rises as `value` falls.
-uint64_t falling_key(double value) {
-  const auto bits = copy_bits<uint64_t>(value + 0.0);
-  return (bits >> 63) != 0 ? bits : ~bits << 1 >> 1;
-}
-
 std::vector<uint32_t> sort_rows(std::span<const double> values, size_t count, auto&& row_at) {
-  // With the row in its low half no two keys are equal, so there is one right answer.
-  std::vector<hwy::uint128_t> keys(count);
+  std::vector<SortKey> keys(count);
   for (size_t place = 0; place < count; ++place)
-    keys[place] = {.lo = row_at(place), .hi = falling_key(values[row_at(place)])};
-  thread_local const hwy::Sorter sorter;
-  sorter(keys.data(), count, hwy::SortAscending());
+    keys[place] = falling_key(values[row_at(place)], row_at(place));
+  sort_keys(keys);
   std::vector<uint32_t> order(count);
   for (size_t place = 0; place < count; ++place) order[place] = keys[place].lo;
   return order;
 }
 
 }  // namespace
+
+void sort_keys(std::span<SortKey> keys) {
+  thread_local const hwy::Sorter sorter;
+  sorter(keys.data(), keys.size(), hwy::SortAscending());
+}
 
 std::vector<uint32_t> falling_order(std::span<const double> values, RowSpan rows) {
   return sort_rows(values, rows.size(), [&](size_t place) { return rows[place]; });

@@ -2,12 +2,27 @@
 
 // Rows put in order of a value, or gathered by a number.
 
+#include <hwy/base.h>
+
 #include <cstddef>
 #include <cstdint>
 #include <span>
 #include <vector>
 
+#include "base/portable_math.hpp"
+
 namespace boostbin {
+
+/// `hi` stands for a value, and `lo` travels with it and breaks ties.
+using SortKey = hwy::uint128_t;
+
+/// A key that rises as `value` falls.
+inline SortKey falling_key(double value, uint64_t passenger) {
+  const auto bits = copy_bits<uint64_t>(value + 0.0);
+  return {.lo = passenger, .hi = (bits >> 63) != 0 ? bits : ~bits << 1 >> 1};
+}
+
+void sort_keys(std::span<SortKey> keys);
 
 using RowSpan = std::span<const uint32_t>;
 
