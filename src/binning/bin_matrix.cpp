@@ -1,6 +1,7 @@
 #include "binning/bin_matrix.hpp"
 
 #include <algorithm>
+#include <ranges>
 
 #include "base/parallel.hpp"
 
@@ -36,6 +37,26 @@ Bin BinMatrix::at(size_t row, size_t feature) const {
     if (entry - bins.first < bins.count) return static_cast<Bin>(entry - bins.first);
   }
   return bins.common;
+}
+
+std::vector<uint32_t> BinMatrix::varying_features() const {
+  std::vector<uint32_t> stored(cuts.total_bins());
+  for (const uint32_t entry : sparse.entries) ++stored[entry];
+  const auto varies = [&](uint32_t feature) {
+    const FeatureBins& bins = features()[feature];
+    if (bins.sparse) {
+      return std::ranges::any_of(std::span(stored).subspan(bins.first, bins.count),
+                                 [&](uint32_t count) { return count != 0 && count != rows; });
+    }
+    const Bin first = columns[feature].at(0);
+    return std::ranges::any_of(std::views::iota(0U, rows),
+                               [&](uint32_t row) { return columns[feature].at(row) != first; });
+  };
+  std::vector<uint32_t> varying;
+  for (uint32_t feature = 0; feature < columns.size(); ++feature) {
+    if (varies(feature)) varying.push_back(feature);
+  }
+  return varying;
 }
 
 BinMatrix BinMatrix::subset(std::span<const uint32_t> chosen) const {

@@ -36,6 +36,8 @@ struct BinMatrix {
 
   /// Any cell, slowly.
   [[nodiscard]] Bin at(size_t row, size_t feature) const;
+  /// The features whose rows are not all in one bin, rising.
+  [[nodiscard]] std::vector<uint32_t> varying_features() const;
   /// The given rows, in the given order.
   [[nodiscard]] BinMatrix subset(std::span<const uint32_t> chosen) const;
 };

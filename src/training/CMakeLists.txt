@@ -1,0 +1,7 @@
+# Training works on any `Device`. Only the entry point names the back ends.
+boostbin_library(training
+  SOURCES boosting.cpp checkpoint.cpp constraints.cpp defaults.cpp fit.cpp load.cpp
+    round_maker.cpp
+  USES boostbin_config boostbin_io boostbin_metric boostbin_model boostbin_objective boostbin_tree
+    PkgConfig::xxhash)
+boostbin_library(train SOURCES train.cpp USES boostbin_training boostbin_cpu boostbin_cuda)

@@ -146,15 +146,11 @@ class Grower {
     right.sums = parent.sums - split.left;
     right.key = parent.key.child(1);
 
-    // Everything below one side stays under the midpoint, and everything below the other over it.
     const int direction = plan_.directions.empty() ? 0 : plan_.directions[split.feature];
-    if (direction != 0) {
-      const double middle = (plan_.rules.value(left.sums, parent.bounds) +
-                             plan_.rules.value(right.sums, parent.bounds)) /
-                            2;
-      (direction > 0 ? left : right).bounds.upper = middle;
-      (direction > 0 ? right : left).bounds.lower = middle;
-    }
+    std::tie(left.bounds, right.bounds) =
+        part_bounds(parent.bounds, direction, plan_.rules.value(left.sums, parent.bounds),
+                    plan_.rules.value(right.sums, parent.bounds));
+
     buds_[node].children = static_cast<uint32_t>(buds_.size());
     add_node(std::move(left));
     add_node(std::move(right));
@@ -170,8 +166,7 @@ class Grower {
       const Bud& bud = buds_[node];
       tree_[node].value = plan_.rules.value(bud.sums, bud.bounds) * unit;
       facts.push_back({.gain = tree_[node].left != 0 ? bud.gain * quantiser.score_unit() : 0,
-                       .cover = static_cast<double>(bud.sums.hessian) / quantiser.hessian_scale,
-                       .bounds = {bud.bounds.lower * unit, bud.bounds.upper * unit}});
+                       .cover = static_cast<double>(bud.sums.hessian) / quantiser.hessian_scale});
     }
     return {std::move(tree_), std::move(facts)};
   }
@@ -188,6 +183,13 @@ class Grower {
 };
 
 }  // namespace
+
+std::pair<Bounds, Bounds> part_bounds(Bounds parent, int direction, double left, double right) {
+  if (direction == 0) return {parent, parent};
+  const Bounds under{parent.lower, (left + right) / 2};
+  const Bounds over{under.upper, parent.upper};
+  return direction > 0 ? std::pair(under, over) : std::pair(over, under);
+}
 
 Grown grow_tree(Backend& backend, const TreePlan& plan, const TreeParameters& settings,
                 FeatureSampler& features, RandomKey key) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <utility>
 #include <vector>
 
 #include "base/random.hpp"
@@ -14,8 +15,6 @@ namespace boostbin {
 struct NodeFacts {
   double gain = 0;
   double cover = 0;
-  /// The range that a refitted value must keep to.
-  Bounds bounds;
 };
 
 struct Grown {
@@ -23,6 +22,10 @@ struct Grown {
   GrownTree tree;
   std::vector<NodeFacts> facts;
 };
+
+/// The left and right child's bounds. Under a monotone constraint, everything below one side
+/// stays under the midpoint of the two values, and everything below the other over it.
+std::pair<Bounds, Bounds> part_bounds(Bounds parent, int direction, double left, double right);
 
 /// Grows one tree on any back end. The result does not depend on how nodes were batched.
 Grown grow_tree(Backend& backend, const TreePlan& plan, const TreeParameters& settings,

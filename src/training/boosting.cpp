@@ -1,0 +1,141 @@
+#include "training/boosting.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <optional>
+#include <span>
+#include <string>
+#include <utility>
+
+#include "base/interrupt.hpp"
+#include "base/log.hpp"
+#include "base/stage_timer.hpp"
+#include "config/settings.hpp"
+#include "metric/metric.hpp"
+#include "training/checkpoint.hpp"
+#include "training/round_maker.hpp"
+
+namespace boostbin {
+namespace {
+
+/// Remembers the best round by one metric, and says when to give up on a better.
+class EarlyStopping {
+ public:
+  EarlyStopping(const Metric& metric, size_t patience) : metric_(metric), patience_(patience) {}
+
+  /// Returns whether to go on.
+  bool observe(size_t round, std::span<const double> margins) {
+    const StageTimer timer("metrics");
+    const double value = metric_.evaluate(margins);
+    // A metric that has no value cannot pick a round, so it keeps the latest.
+    if (std::isnan(best_value_) || metric_.improves(value, best_value_)) {
+      best_value_ = value;
+      best_round_ = round;
+      best_margins_.assign(margins.begin(), margins.end());
+    }
+    return round - best_round_ < patience_;
+  }
+
+  [[nodiscard]] size_t best_round() const { return best_round_; }
+  std::vector<double> take_best_margins() { return std::move(best_margins_); }
+
+ private:
+  const Metric& metric_;
+  size_t patience_;
+  size_t best_round_ = 0;
+  double best_value_ = std::nan("");
+  std::vector<double> best_margins_;
+};
+
+void log_round(size_t round, size_t last, const std::vector<Metric>& metrics, RoundMaker& maker) {
+  const size_t every = std::clamp<size_t>(last / 10, 1, 100);
+  const log::Level level = round % every == 0 ? log::Level::info : log::Level::detail;
+  if (!log::enabled(level)) return;
+  const StageTimer timer("metrics");
+  std::string line = fmt::format("round {}/{}", round, last);
+  for (const Metric& metric : metrics) {
+    line += fmt::format("  valid {} {:.6g}", metric.name,
+                        metric.evaluate(maker.scores(RowSet::validation)));
+  }
+  log::write(level, line);
+}
+
+/// Takes each round from a checkpoint while it has one, and saves those that come after.
+class ResumableRounds {
+ public:
+  ResumableRounds(const Parameters& parameters, const Problem& problem)
+      : checkpoint_(*parameters.boosting.checkpoint, problem, settings_toml(parameters)),
+        every_(*parameters.boosting.checkpoint_every) {
+    if (!*parameters.boosting.resume) return;
+    saved_ = checkpoint_.saved_trees();
+    log::info(fmt::runtime(saved_.empty() ? "{} has no rounds to resume, so training starts afresh"
+                                          : "resuming from {}"),
+              *parameters.boosting.checkpoint);
+  }
+
+  void next(RoundMaker& maker) {
+    const size_t outputs = maker.model().outputs();
+    if (replayed_ + outputs <= saved_.size()) {
+      maker.replay_round(std::span(saved_).subspan(replayed_, outputs));
+      replayed_ += outputs;
+    } else {
+      maker.grow_round();
+      if (maker.model().rounds() % every_ == 0) checkpoint_.save(maker.model());
+    }
+    if (!interrupt_pending()) return;
+    if (replayed_ == saved_.size()) checkpoint_.save(maker.model());
+    throw_if_interrupted("the checkpoint is saved: add --resume to go on");
+  }
+
+ private:
+  DeferredInterrupts deferred_;
+  Checkpoint checkpoint_;
+  size_t every_;
+  std::vector<Tree> saved_;
+  size_t replayed_ = 0;
+};
+
+}  // namespace
+
+Boosted boost(const Parameters& parameters, const Problem& problem, Device& device, Run run) {
+  const BoostingParameters& boosting = parameters.boosting;
+  std::optional<ResumableRounds> resumable;
+  if (run == Run::final && !boosting.checkpoint->empty()) resumable.emplace(parameters, problem);
+  std::vector<Metric> metrics;
+  if (problem.validation) {
+    metrics = make_metrics(parameters.task, problem.validation->data.targets,
+                           problem.start.schema.classes.size());
+  }
+  std::optional<EarlyStopping> stopping;
+  if (*boosting.early_stopping > 0) stopping.emplace(metrics.at(0), *boosting.early_stopping);
+
+  RoundMaker maker(parameters, problem, device);
+  const size_t first = maker.model().rounds();
+  const size_t last = first + *boosting.rounds;
+  // A continued model may be best as it is.
+  if (stopping && (first > 0 || last == 0))
+    stopping->observe(first, maker.scores(RowSet::validation));
+  for (size_t round = first + 1; round <= last; ++round) {
+    if (resumable) {
+      resumable->next(maker);
+    } else {
+      maker.grow_round();
+    }
+    if (run == Run::final) log_round(round, last, metrics, maker);
+    if (stopping && !stopping->observe(round, maker.scores(RowSet::validation))) break;
+  }
+
+  if (!stopping) {
+    const auto margins = maker.scores(problem.validation ? RowSet::validation : RowSet::training);
+    std::vector<double> copy(margins.begin(), margins.end());
+    return {std::move(maker).take_model(), std::move(copy)};
+  }
+  if (run == Run::final) log::info("keeping the best round, {}", stopping->best_round());
+  Model model = std::move(maker).take_model();
+  model.trees.resize(stopping->best_round() * model.outputs());
+  return {std::move(model), stopping->take_best_margins()};
+}
+
+}  // namespace boostbin

@@ -1,0 +1,83 @@
+#include "training/fit.hpp"
+
+#include <fmt/core.h>
+
+#include <optional>
+#include <string>
+#include <utility>
+
+#include "base/log.hpp"
+#include "base/stage_timer.hpp"
+#include "config/settings.hpp"
+#include "metric/metric.hpp"
+#include "model/model_file.hpp"
+#include "objective/objective.hpp"
+#include "training/boosting.hpp"
+#include "training/defaults.hpp"
+#include "training/load.hpp"
+
+namespace boostbin {
+namespace {
+
+/// On the training rows a metric says little, so only the loss is worked out unless more is asked.
+std::vector<MetricValue> final_metrics(const Parameters& parameters, const Problem& problem,
+                                       std::span<const double> margins) {
+  const StageTimer timer("metrics");
+  const Examples& examples = problem.validation ? *problem.validation : problem.training;
+  std::vector<Metric> metrics =
+      make_metrics(parameters.task, examples.data.targets, problem.start.schema.classes.size());
+  if (!problem.validation && parameters.task.metric->empty()) metrics.resize(1);
+  std::vector<MetricValue> values;
+  std::string line = "final";
+  for (const Metric& metric : metrics) {
+    values.push_back({metric.name, metric.evaluate(margins)});
+    line += fmt::format("  {} {} {:.6g}", problem.validation ? "valid" : "train", metric.name,
+                        values.back().value);
+  }
+  log::info("{}", line);
+  return values;
+}
+
+Problem load_and_settle(Parameters& parameters, Device& device) {
+  std::optional<Model> initial;
+  if (!parameters.boosting.init_model->empty()) {
+    initial = load_model(*parameters.boosting.init_model);
+    inherit_settings(*initial, parameters);
+  }
+  check_metrics(parameters.task);
+  Problem problem = load_problem(parameters, std::move(initial), device);
+  settle_defaults(problem.start.objective, parameters);
+  validate(parameters);
+  check_metrics(parameters.task);
+  if (problem.training.data.bins.varying_features().empty()) {
+    log::warning("no feature varies, so the model is a constant");
+  }
+  return problem;
+}
+
+}  // namespace
+
+Fitted fit(Parameters parameters, Device& device) {
+  const Stopwatch watch;
+  Problem problem = load_and_settle(parameters, device);
+  TrainingReport report{.load_seconds = watch.seconds()};
+
+  // The metrics must agree with `eval`, which knows nothing of class weights.
+  Targets& targets = problem.training.data.targets;
+  std::optional<std::vector<float>> plain_weights;
+  if (!parameters.task.class_weight->empty()) plain_weights = targets.weights;
+  apply_class_weights(parameters.task, problem.start.schema.classes, targets);
+  Boosted boosted = boost(parameters, problem, device, Run::final);
+  if (plain_weights) targets.weights = std::move(*plain_weights);
+
+  report.boost_seconds = watch.seconds() - report.load_seconds;
+  report.rounds = boosted.model.rounds();
+  report.metrics = final_metrics(parameters, problem, boosted.margins);
+  // A continued model then has the bytes of one that was trained in one go.
+  const size_t earlier_rounds = problem.start.trees.size() / boosted.model.outputs();
+  parameters.boosting.rounds = *parameters.boosting.rounds + static_cast<int>(earlier_rounds);
+  boosted.model.settings = settings_toml(parameters);
+  return {std::move(boosted.model), std::move(report)};
+}
+
+}  // namespace boostbin

@@ -1,0 +1,122 @@
+#include "training/load.hpp"
+
+#include <malloc.h>
+
+#include <algorithm>
+#include <mutex>
+#include <utility>
+
+#include "base/stage_timer.hpp"
+#include "binning/bin_matrix_builder.hpp"
+#include "binning/sketch.hpp"
+#include "io/table.hpp"
+#include "model/predictor.hpp"
+
+namespace boostbin {
+namespace {
+
+class NoObserver final : public SurveyObserver {
+ public:
+  void restart() override {}
+  void observe(const RowBlock& /*block*/) override {}
+};
+
+/// Gathers the targets of blocks that come from several threads.
+class TargetsBuilder {
+ public:
+  explicit TargetsBuilder(uint32_t rows) : rows_(rows) {}
+
+  void add(const RowBlock& block) {
+    place(block.targets.labels, block.first_row, all_.labels);
+    place(block.targets.weights, block.first_row, all_.weights, 1.0F);
+    place(block.targets.offsets, block.first_row, all_.offsets);
+    place(block.targets.groups, block.first_row, all_.groups);
+    place(block.targets.events, block.first_row, all_.events);
+  }
+
+  Targets finish() && { return std::move(all_); }
+
+ private:
+  template <typename T>
+  void place(const std::vector<T>& some, uint32_t first_row, std::vector<T>& all, T neutral = {}) {
+    if (some.empty()) return;
+    {
+      const std::scoped_lock lock(mutex_);
+      all.resize(rows_, neutral);
+    }
+    std::ranges::copy(some, all.begin() + first_row);
+  }
+
+  uint32_t rows_;
+  std::mutex mutex_;
+  Targets all_;
+};
+
+void place_margins(const Predictor& predictor, const RowBlock& block, std::span<double> all) {
+  std::vector<double> margins(predictor.outputs() * block.rows);
+  predictor.margins(block, margins);
+  const size_t rows = all.size() / predictor.outputs();
+  for (size_t output = 0; output < predictor.outputs(); ++output) {
+    std::ranges::copy(std::span(margins).subspan(output * block.rows, block.rows),
+                      all.subspan((output * rows) + block.first_row).begin());
+  }
+}
+
+Examples read_examples(Table& table, const Survey& survey, const CutMatrix& cuts, Binner& binner,
+                       const std::optional<Predictor>& initial) {
+  const StageTimer timer("read and bin");
+  binner.use_cuts(cuts);
+  BinMatrixBuilder matrix(cuts, survey.rows, absent_value(survey.schema.absent));
+  TargetsBuilder targets(survey.rows);
+  std::vector<double> margins(initial ? initial->outputs() * survey.rows : 0);
+  table.read(survey, [&](const RowBlock& block) {
+    thread_local std::vector<Bin> bins;
+    bins.resize(block.values.size());
+    binner.assign_bins(block, bins);
+    matrix.add(block, bins);
+    targets.add(block);
+    if (initial) place_margins(*initial, block, margins);
+  });
+  return {{std::move(matrix).finish(), std::move(targets).finish()}, std::move(margins)};
+}
+
+std::pair<Survey, CutMatrix> survey_and_cut(Table& table, const Parameters& parameters,
+                                            const std::optional<Model>& initial, Binner& binner) {
+  StageTimer timer("survey and sketch");
+  Sketch sketch(*parameters.tree.max_bins,
+                initial ? initial->schema.absent : *parameters.cells.absent);
+  Survey survey =
+      initial ? table.survey(initial->schema, initial->objective, sketch) : table.survey(sketch);
+  if (sketch.must_see_again()) {
+    table.read(survey, [&](const RowBlock& block) { sketch.observe_again(block, survey); });
+  }
+  timer.next("cuts");
+  CutMatrix cuts = sketch.make_cuts(survey, binner);
+  return {std::move(survey), std::move(cuts)};
+}
+
+}  // namespace
+
+Problem load_problem(const Parameters& parameters, std::optional<Model> initial, Device& device) {
+  const std::unique_ptr<Binner> binner = device.make_binner();
+  Table table(*parameters.data, parameters);
+  const auto [survey, cuts] = survey_and_cut(table, parameters, initial, *binner);
+  // The sketch's many small arrays would otherwise stay resident for the whole run.
+  malloc_trim(0);
+
+  std::optional<Predictor> predictor;
+  if (initial) predictor.emplace(*initial);
+  Problem problem{.start = initial ? std::move(*initial)
+                                   : Model{.schema = survey.schema, .objective = survey.objective},
+                  .training = read_examples(table, survey, cuts, *binner, predictor)};
+  if (!parameters.valid->empty()) {
+    Table other(*parameters.valid, parameters);
+    NoObserver unobserved;
+    const Survey other_survey = other.survey(survey.schema, survey.objective, unobserved);
+    problem.validation = read_examples(other, other_survey, cuts, *binner, predictor);
+  }
+  malloc_trim(0);
+  return problem;
+}
+
+}  // namespace boostbin

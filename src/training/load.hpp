@@ -1,0 +1,31 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "binning/bin_matrix.hpp"
+#include "boostbin/parameters.hpp"
+#include "model/model.hpp"
+#include "tree/device.hpp"
+
+namespace boostbin {
+
+/// Rows to learn from or to watch.
+struct Examples {
+  Dataset data;
+  /// Where boosting starts, output by output. Empty to start from the intercepts and offsets.
+  std::vector<double> margins;
+};
+
+/// All that boosting needs besides its settings.
+struct Problem {
+  /// The model to add trees to. Its intercepts are fitted if it has none.
+  Model start;
+  Examples training;
+  std::optional<Examples> validation;
+};
+
+/// Surveys, sketches and bins `data` and `valid`. `initial` is the model to continue, if any.
+Problem load_problem(const Parameters& parameters, std::optional<Model> initial, Device& device);
+
+}  // namespace boostbin

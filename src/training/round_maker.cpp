@@ -1,0 +1,110 @@
+#include "training/round_maker.hpp"
+
+#include <algorithm>
+
+#include "base/stage_timer.hpp"
+#include "training/constraints.hpp"
+#include "tree/model_tree.hpp"
+#include "tree/refit.hpp"
+#include "tree/tree_plan.hpp"
+
+namespace boostbin {
+
+RoundMaker::RoundMaker(const Parameters& parameters, const Problem& problem, Device& device)
+    : parameters_(parameters),
+      bins_(problem.training.data.bins),
+      model_(problem.start),
+      objective_(make_objective(parameters.task, problem.training.data.targets,
+                                model_.schema.classes.size())),
+      losses_(objective_->pointwise_losses()),
+      directions_(monotone_directions(parameters.tree, model_)),
+      features_(bins_.varying_features(), bins_.features().size(), parameters.sampling,
+                interaction_groups(parameters.tree, model_)) {
+  const StageTimer timer("lay out");
+  if (model_.intercepts.empty()) model_.intercepts = objective_->intercepts();
+  if (model_.objective == ObjectiveKind::quantile) {
+    model_.quantiles = rising_quantiles(parameters.task);
+  }
+  const auto& validation = problem.validation;
+  backend_ = device.make_backend(
+      {&problem.training.data, validation ? &validation->data : nullptr, model_.outputs()});
+  backend_->set_scores(RowSet::training, starting_scores(problem.training));
+  if (validation) backend_->set_scores(RowSet::validation, starting_scores(*validation));
+  if (is_forest()) {
+    update_gradients();
+    if (objective_->refits_leaves()) forest_scores_ = starting_scores(problem.training);
+  }
+}
+
+std::vector<double> RoundMaker::starting_scores(const Examples& examples) const {
+  if (!examples.margins.empty()) return examples.margins;
+  const std::vector<double>& offsets = examples.data.targets.offsets;
+  std::vector<double> scores;
+  scores.reserve(model_.outputs() * examples.data.bins.rows);
+  for (const double intercept : model_.intercepts) {
+    if (offsets.empty()) scores.insert(scores.end(), examples.data.bins.rows, intercept);
+    for (const double offset : offsets) scores.push_back(intercept + offset);
+  }
+  return scores;
+}
+
+void RoundMaker::update_gradients() {
+  const StageTimer timer("gradients");
+  if (losses_.empty()) {
+    backend_->set_gradients(objective_->gradients(backend_->scores(RowSet::training)));
+  } else {
+    backend_->compute_gradients(losses_);
+  }
+}
+
+void RoundMaker::grow_round() {
+  if (!is_forest()) update_gradients();
+  const RandomKey key = RandomKey(*parameters_.boosting.seed).child(model_.rounds());
+  for (size_t output = 0; output < model_.outputs(); ++output) {
+    grow_output(output, key.child(output));
+  }
+}
+
+void RoundMaker::grow_output(size_t output, RandomKey key) {
+  const GradientSummary summary =
+      backend_->summarise(output, probe_rows(bins_.rows, parameters_.sampling, key));
+  const Quantiser quantiser = choose_quantiser(summary, bins_.rows, parameters_, key);
+  plan_ = {.output = output,
+           .quantiser = quantiser,
+           .rules = make_split_rules(summary, quantiser, parameters_.tree),
+           .features = features_.start_tree(key),
+           .directions = directions_};
+  Grown grown = grow_tree(*backend_, plan_, parameters_.tree, features_, key);
+
+  const StageTimer timer("leaves and scores");
+  if (objective_->refits_leaves()) refit_leaves(output, grown);
+  const BoostingParameters& boosting = parameters_.boosting;
+  const double rate = is_forest() ? 1.0 / *boosting.rounds : *boosting.learning_rate;
+  for (GrownNode& node : grown.tree) node.value *= rate;
+  backend_->finish_tree(grown.tree);
+  model_.trees.push_back(to_model_tree(grown, bins_.cuts));
+}
+
+void RoundMaker::refit_leaves(size_t output, Grown& grown) {
+  const std::vector<uint32_t> leaves = backend_->leaves(grown.tree);
+  const std::span<const double> scores =
+      is_forest() ? forest_scores_ : backend_->scores(RowSet::training);
+  std::vector<double> steps(grown.tree.size());
+  objective_->refit_leaves(output, scores.subspan(output * bins_.rows, bins_.rows), leaves, steps);
+  adopt_steps(grown, steps, plan_.directions, *parameters_.tree.max_step);
+}
+
+void RoundMaker::replay_round(std::span<const Tree> trees) {
+  if (!is_forest()) update_gradients();
+  for (size_t output = 0; output < trees.size(); ++output) {
+    // With no features there is no histogram to build: this only puts the rows at the root.
+    plan_ = {.output = output,
+             .quantiser = {.gradient_scale = 0, .hessian_scale = 0},
+             .features = BitField(bins_.features().size())};
+    backend_->start_tree(plan_, {.may_expand = false});
+    backend_->finish_tree(to_grown_tree(trees[output], bins_.cuts));
+    model_.trees.push_back(trees[output]);
+  }
+}
+
+}  // namespace boostbin

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <cstddef>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "boostbin/parameters.hpp"
+#include "model/model.hpp"
+#include "objective/objective.hpp"
+#include "training/load.hpp"
+#include "tree/device.hpp"
+#include "tree/feature_sampler.hpp"
+#include "tree/grower.hpp"
+
+namespace boostbin {
+
+/// Adds rounds to a model, one at a time. Its arguments outlive it.
+class RoundMaker {
+ public:
+  RoundMaker(const Parameters& parameters, const Problem& problem, Device& device);
+
+  /// Gradients, then a tree for each output.
+  void grow_round();
+  /// Adds trees that an earlier run grew on the same problem.
+  void replay_round(std::span<const Tree> trees);
+
+  [[nodiscard]] const Model& model() const { return model_; }
+  Model take_model() && { return std::move(model_); }
+  /// Valid until the next call.
+  std::span<const double> scores(RowSet rows) { return backend_->scores(rows); }
+
+ private:
+  [[nodiscard]] std::vector<double> starting_scores(const Examples& examples) const;
+  void update_gradients();
+  void grow_output(size_t output, RandomKey key);
+  void refit_leaves(size_t output, Grown& grown);
+  [[nodiscard]] bool is_forest() const { return *parameters_.boosting.booster == Booster::forest; }
+
+  const Parameters& parameters_;
+  const BinMatrix& bins_;
+  Model model_;
+  std::unique_ptr<Objective> objective_;
+  std::vector<PointwiseLoss> losses_;
+  std::vector<int8_t> directions_;
+  FeatureSampler features_;
+  std::unique_ptr<Backend> backend_;
+  TreePlan plan_;
+  /// Every tree of a forest is fitted to these, not to the scores so far.
+  std::vector<double> forest_scores_;
+};
+
+}  // namespace boostbin
