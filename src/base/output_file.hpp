@@ -6,8 +6,14 @@
 #include <vector>
 
 #include "base/interrupt.hpp"
+#include "boostbin/error.hpp"
 
 namespace boostbin {
+
+/// Whoever was reading standard output has stopped, as `head` does.
+struct ClosedPipe : DataError {
+  ClosedPipe() : DataError("standard output was closed") {}
+};
 
 /// A file that is replaced all at once by `commit`, or else keeps its old contents. A symbolic link
 /// is followed. What cannot be replaced (`-`, /dev/stdout, a device, a pipe) is written as it goes.
@@ -24,10 +30,11 @@ class OutputFile {
   void commit();
 
  private:
-  [[noreturn]] void fail() const;
+  void open_replacement();
+  const char* name_temporary();
 
   std::string path_;
-  /// The file that `temporary_` will replace.
+  /// The file to replace. Empty when writing in place.
   std::string target_;
   std::optional<TemporaryPath> temporary_;
   int descriptor_ = -1;
