@@ -1,0 +1,133 @@
+#include "config/settings.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <functional>
+#include <initializer_list>
+#include <map>
+
+#include "boostbin/error.hpp"
+#include "config/keys.hpp"
+#include "config/parameter_reader.hpp"
+#include "config/values.hpp"
+
+namespace boostbin {
+namespace {
+
+void check_keys(Parameters parameters) {
+  const auto& objective = parameters.task.objective;
+  for (const Key& key : keys_of(parameters)) {
+    try {
+      check_value(key);
+      if (key.shapes_model()) value_toml(key);  // A model must be able to record it.
+    } catch (const UsageError& error) {
+      throw UsageError(fmt::format("{}: {}", key.name, error.what()), error.remedy());
+    }
+    if (!key.objective || !key.given() || is_unset(key) || *objective == key.objective) continue;
+    // A column's role can settle an objective that is left out, but a number cannot.
+    if (!objective.given() && key.holds<std::string>()) continue;
+    throw UsageError(
+        fmt::format("{} applies only to the {} objective", key.name, name_of(*key.objective)),
+        fmt::format("pass --objective {}, or leave {} out", name_of(*key.objective), key.name));
+  }
+}
+
+void check_objective_reads(const Parameters& parameters, std::string_view name,
+                           std::initializer_list<ObjectiveKind> readers) {
+  const auto& objective = parameters.task.objective;
+  if (!objective.given() || std::ranges::count(readers, *objective) > 0) return;
+  throw UsageError(fmt::format("{} does not apply to the {} objective", name, name_of(*objective)),
+                   fmt::format("leave {} out, or choose another objective", name));
+}
+
+void check_task(const Parameters& parameters) {
+  using enum ObjectiveKind;
+  const std::vector<double>& quantiles = *parameters.task.quantiles;
+  if (quantiles.empty() ||
+      !std::ranges::all_of(quantiles, [](double level) { return level > 0 && level < 1; }) ||
+      std::ranges::adjacent_find(quantiles, std::greater_equal()) != quantiles.end()) {
+    throw UsageError("quantiles: they must differ, and rise from above 0 to below 1",
+                     "write them as in 0.1,0.5,0.9");
+  }
+  if (!parameters.task.class_weight->empty()) {
+    check_objective_reads(parameters, "class_weight", {binary, multiclass});
+  }
+  if (!parameters.columns.exposure->empty()) {
+    check_objective_reads(parameters, "exposure", {poisson, gamma, tweedie, cox});
+  }
+}
+
+void check_roles(const ColumnParameters& columns) {
+  using Roles = std::map<std::string, std::string_view>;
+  const auto claim = [](Roles& roles, const std::string& column, std::string_view role) {
+    const std::string_view earlier = roles.try_emplace(column, role).first->second;
+    if (column.empty() || earlier == role) return;
+    throw UsageError(fmt::format("column '{}' is named by both {} and {}", column, earlier, role),
+                     "keep one of them");
+  };
+  Roles types;
+  for (const std::string& column : *columns.categorical) claim(types, column, "categorical");
+  for (const std::string& column : *columns.numeric) claim(types, column, "numeric");
+  // Other roles may share a column: exposure often serves as the weight too.
+  Roles roles{{*columns.label, "label"}};
+  claim(roles, *columns.group, "group");
+  claim(roles, *columns.event, "event");
+  roles = {{*columns.label, "label"}};
+  claim(roles, *columns.offset, "offset");
+  claim(roles, *columns.exposure, "exposure");
+  roles = {{*columns.label, "label"}};
+  for (const std::string& column : *columns.ignore) claim(roles, column, "ignore");
+}
+
+void check_run(const Parameters& parameters) {
+  const std::string& device = *parameters.machine.device;
+  const bool numbered = device.starts_with("cuda:") && device.size() > 5 && device.size() < 10 &&
+                        device.find_first_not_of("0123456789", 5) == std::string::npos;
+  if (device != "cpu" && device != "cuda" && !numbered) {
+    throw UsageError(fmt::format("device: '{}' is not cpu, cuda or cuda:N", device));
+  }
+  const BoostingParameters& boosting = parameters.boosting;
+  if (boosting.checkpoint->empty() && (*boosting.resume || boosting.checkpoint_every.given())) {
+    throw UsageError(
+        fmt::format("{} needs a checkpoint", *boosting.resume ? "resume" : "checkpoint_every"),
+        "name its file with --checkpoint");
+  }
+  if (std::ranges::count(*parameters.data, "-") + std::ranges::count(*parameters.valid, "-") > 1) {
+    throw UsageError("standard input is named twice, but can be read only once");
+  }
+}
+
+}  // namespace
+
+void validate(const Parameters& parameters) {
+  check_keys(parameters);
+  check_task(parameters);
+  check_roles(parameters.columns);
+  check_run(parameters);
+}
+
+std::string settings_toml(const Parameters& parameters) {
+  Parameters current = parameters;
+  std::string toml;
+  for (const Key& key : keys_of(current)) {
+    if (!key.shapes_model() || (key.objective && key.objective != *current.task.objective))
+      continue;
+    // An empty list of gaps differs from the default list.
+    if (is_unset(key) && key.field != KeyField(&current.cells.missing)) continue;
+    toml += fmt::format("{} = {}\n", key.name, value_toml(key));
+  }
+  return toml;
+}
+
+Parameters parse_settings(std::string_view toml) {
+  ParameterReader reader;
+  reader.read_text(toml, "settings");
+  return reader.parameters();
+}
+
+std::string_view name_of(ObjectiveKind objective) {
+  return objective_choices()[static_cast<size_t>(objective)].name;
+}
+
+}  // namespace boostbin

@@ -1,0 +1,206 @@
+#include "config/values.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <type_traits>
+#include <utility>
+
+#include "boostbin/error.hpp"
+#include "config/spelling.hpp"
+
+namespace boostbin {
+namespace {
+
+const std::string& single_text(const TypedValue& value) {
+  if (!value.is_list) return value.text;
+  if (value.items.size() != 1) throw UsageError("it takes one value, not a list");
+  return single_text(value.items.front());
+}
+
+[[noreturn]] void refuse_number(const std::string& text, std::string_view kind) {
+  const bool marked = text.find_first_of(",. ") != std::string::npos;
+  throw UsageError(fmt::format("'{}' is not clearly {}", text, kind),
+                   marked ? "write numbers as 0.25 or 1000, with no mark between thousands" : "");
+}
+
+std::optional<size_t> find_choice(const Key& key, std::string_view word) {
+  for (size_t place = 0; place < key.choices.size(); ++place) {
+    if (is_spelling_of(word, key.choices[place].name, key.choices[place].aliases)) return place;
+  }
+  return std::nullopt;
+}
+
+[[noreturn]] void refuse_choice(const Key& key, const std::string& word) {
+  std::vector<std::string_view> names;
+  for (const KeyChoice& choice : key.choices) names.push_back(choice.name);
+  const auto nearest = nearest_word(word, names);
+  throw UsageError(fmt::format("'{}' is not one of {}", word, allowed_values(key)),
+                   nearest ? fmt::format("did you mean '{}'?", names[*nearest]) : "");
+}
+
+// Each `read_value` overload sets a single value, or adds to a list.
+
+void read_value(const Key& /*key*/, const TypedValue& value, bool& result) {
+  const auto truth = parse_truth(single_text(value));
+  if (!truth) throw UsageError(fmt::format("'{}' is not true or false", single_text(value)));
+  result = *truth;
+}
+
+template <std::signed_integral T>
+void read_value(const Key& key, const TypedValue& value, T& result) {
+  const auto whole = parse_whole(single_text(value));
+  if (!whole) refuse_number(single_text(value), "a whole number");
+  if (!std::in_range<T>(*whole)) {
+    throw UsageError(fmt::format("{} is far out of range ({})", *whole, allowed_values(key)));
+  }
+  result = key.range.zero_is_none && *whole == -1 ? 0 : static_cast<T>(*whole);
+}
+
+void read_value(const Key& key, const TypedValue& value, double& result) {
+  const auto real = parse_real(single_text(value));
+  if (!real) refuse_number(single_text(value), "a finite number");
+  result = key.range.zero_is_none && *real == -1 ? 0 : *real;
+}
+
+template <typename T>
+  requires std::is_enum_v<T>
+void read_value(const Key& key, const TypedValue& value, T& result) {
+  const auto place = find_choice(key, single_text(value));
+  if (!place) refuse_choice(key, single_text(value));
+  result = static_cast<T>(*place);
+}
+
+void read_value(const Key& key, const TypedValue& value, std::string& result) {
+  result = single_text(value);
+  if (const auto place = find_choice(key, result)) result = key.choices[*place].name;
+}
+
+void read_value(const Key& key, const TypedValue& value, Names& result) {
+  Names items;
+  if (value.is_list) {
+    for (const TypedValue& item : value.items) items.push_back(single_text(item));
+  } else {
+    items = split_list(value.text);
+  }
+  // An empty cell can be a gap, but an empty name is only a stray comma.
+  if (key.scope != KeyScope::cells) std::erase(items, "");
+  result.insert(result.end(), items.begin(), items.end());
+}
+
+Names list_items(const Key& key, const TypedValue& value) {
+  Names items;
+  read_value(key, value, items);
+  return items;
+}
+
+void read_value(const Key& key, const TypedValue& value, std::vector<double>& result) {
+  for (const std::string& item : list_items(key, value)) {
+    read_value(key, {.text = item}, result.emplace_back());
+  }
+  std::ranges::sort(result);
+}
+
+void read_value(const Key& key, const TypedValue& value, Directions& result) {
+  for (const std::string& item : list_items(key, value)) {
+    const auto pair = split_pair(item);
+    if (!pair) {
+      throw UsageError(fmt::format("'{}' is not a column and a direction", item),
+                       "name each column, as in age:1,price:-1");
+    }
+    const auto direction = parse_whole(pair->second);
+    if (!direction || *direction < -1 || *direction > 1) {
+      throw UsageError(fmt::format("the direction in '{}' is not 1, -1 or 0", item));
+    }
+    if (result.try_emplace(pair->first, *direction).first->second != *direction) {
+      throw UsageError(fmt::format("'{}' is given two directions", pair->first));
+    }
+  }
+}
+
+void read_value(const Key& key, const TypedValue& value, std::vector<Names>& result) {
+  const auto add = [&](const TypedValue& group) {
+    if (Names names = list_items(key, group); !names.empty()) result.push_back(std::move(names));
+  };
+  if (value.is_list) {
+    if (!std::ranges::all_of(value.items, &TypedValue::is_list)) {
+      throw UsageError("it takes a list of lists", R"(write [["age", "sex"], ["city", "rent"]])");
+    }
+    std::ranges::for_each(value.items, add);
+  } else if (plain_word(value.text).starts_with("[[")) {
+    for (const std::string& group : split_list(value.text)) add({.text = group});
+  } else {
+    for (const auto group : split_outside_quotes(value.text, ';')) add({std::string(group)});
+  }
+}
+
+bool is_in_range(double value, const KeyRange& range) {
+  if (range.zero_is_none && value == 0) return true;
+  return std::isfinite(value) && value <= range.most &&
+         (range.above_least ? value > range.least : value >= range.least);
+}
+
+std::string describe_range(const KeyRange& range) {
+  if (std::isinf(range.least)) return "";
+  const std::string none = range.zero_is_none ? "0, or " : "";
+  if (std::isinf(range.most)) {
+    return none + (range.above_least ? fmt::format("above {}", range.least)
+                                     : fmt::format("{} or more", range.least));
+  }
+  return none + (range.above_least ? fmt::format("above {}, up to {}", range.least, range.most)
+                                   : fmt::format("{} to {}", range.least, range.most));
+}
+
+template <typename T>
+constexpr bool is_number = std::is_arithmetic_v<T> && !std::is_same_v<T, bool>;
+
+}  // namespace
+
+void assign_value(const Key& key, const TypedValue& value, bool extend) {
+  std::visit(
+      [&]<typename T>(Setting<T>* setting) {
+        T result = extend ? **setting : T{};
+        read_value(key, value, result);
+        *setting = std::move(result);
+      },
+      key.field);
+  check_value(key);
+}
+
+void check_value(const Key& key) {
+  std::visit(
+      [&]<typename T>(const Setting<T>* setting) {
+        if constexpr (is_number<T>) {
+          if (is_in_range(static_cast<double>(**setting), key.range)) return;
+          throw UsageError(fmt::format("{} is out of range ({})", **setting, allowed_values(key)));
+        } else if constexpr (std::is_enum_v<T>) {
+          const auto place = static_cast<size_t>(**setting);
+          if (place >= key.choices.size()) refuse_choice(key, std::to_string(place));
+        }
+      },
+      key.field);
+}
+
+bool is_unset(const Key& key) {
+  return std::visit(
+      [](const auto* setting) {
+        if constexpr (requires { (*setting)->empty(); }) return (*setting)->empty();
+        return false;
+      },
+      key.field);
+}
+
+std::string allowed_values(const Key& key) {
+  return std::visit(
+      [&]<typename T>(const Setting<T>* /*setting*/) -> std::string {
+        if constexpr (is_number<T>) return describe_range(key.range);
+        if constexpr (!std::is_enum_v<T>) return "";
+        std::vector<std::string_view> names;
+        for (const KeyChoice& choice : key.choices) names.push_back(choice.name);
+        return joined(names, ", ");
+      },
+      key.field);
+}
+
+}  // namespace boostbin
