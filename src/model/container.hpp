@@ -59,8 +59,8 @@ class ByteReader {
     std::memcpy(&value, take(sizeof value).data(), sizeof value);
     return value;
   }
-  /// A count that must be below `limit`.
-  uint64_t get_below(uint64_t limit, std::string_view what);
+  /// What `put_count` wrote. The file is refused by `fault` unless that is below `limit`.
+  uint64_t get_below(uint64_t limit, std::string_view fault);
   /// The length of a list that follows. It is refused unless so many items of `least_bytes` each
   /// could fit in what is left, so a small file cannot claim a large allocation.
   size_t get_count(size_t least_bytes);
@@ -75,7 +75,12 @@ class ByteReader {
     return values;
   }
 
-  std::string_view take(size_t size);
+  std::string_view take(size_t size) {
+    require(size <= rest_.size(), "a section is cut short");
+    const std::string_view taken(rest_.data(), size);
+    rest_.remove_prefix(size);
+    return taken;
+  }
   [[nodiscard]] bool at_end() const { return rest_.empty(); }
   void expect_end() const { require(at_end(), "a section is longer than its contents"); }
 
@@ -91,7 +96,7 @@ class ByteReader {
 };
 
 struct FileKind {
-  /// Eight bytes.
+  /// Eight bytes, so that a file is known to be longer than its checksum.
   std::string_view magic;
   /// For messages, such as "model".
   std::string_view noun;
@@ -127,8 +132,8 @@ class ContainerReader {
   void finish() const;
 
  private:
-  FileKind kind_;
   std::string path_;
+  std::string origin_;
   std::map<std::string_view, std::string_view> unread_;
 };
 

@@ -1,0 +1,142 @@
+#include "model/container.hpp"
+
+#include <fmt/core.h>
+#include <xxhash.h>
+
+#include <limits>
+#include <utility>
+
+#include "base/input_file.hpp"
+#include "boostbin/error.hpp"
+
+namespace boostbin {
+namespace {
+
+constexpr size_t tag_bytes = 4;
+constexpr uint8_t more_groups = 0x80;
+
+uint64_t checksum_of(std::string_view bytes) { return XXH3_64bits(bytes.data(), bytes.size()); }
+
+void check_magic(std::string_view bytes, const FileKind& kind, const std::string& path) {
+  if (bytes.starts_with(kind.magic)) return;
+  throw DataError(
+      fmt::format("{}: {}not a boostbin {}", path, bytes.empty() ? "empty, so " : "", kind.noun),
+      fmt::format("name a {} that 'boostbin train' wrote", kind.noun));
+}
+
+[[noreturn]] void refuse_newer(const std::string& path, const std::string& what) {
+  throw DataError(fmt::format("{}: written by a newer boostbin ({})", path, what),
+                  "upgrade boostbin to read it");
+}
+
+}  // namespace
+
+void ByteWriter::put_count(uint64_t count) {
+  for (; count >= more_groups; count >>= 7) put(static_cast<uint8_t>(count | more_groups));
+  put(static_cast<uint8_t>(count));
+}
+
+void ByteWriter::put_text(std::string_view text) { put_array(text); }
+
+void ByteWriter::put_names(const std::vector<std::string>& names) {
+  put_count(names.size());
+  for (const std::string& name : names) put_text(name);
+}
+
+ByteReader::ByteReader(std::string_view bytes, std::string origin)
+    : rest_(bytes), origin_(std::move(origin)) {}
+
+uint64_t ByteReader::get_below(uint64_t limit, std::string_view fault) {
+  uint64_t count = 0;
+  for (int shift = 0;; shift += 7) {
+    const auto group = get<uint8_t>();
+    require(shift < 63 || group <= 1, "a count overflows");
+    count |= static_cast<uint64_t>(group & ~more_groups) << shift;
+    if (group < more_groups) break;
+  }
+  require(count < limit, fault);
+  return count;
+}
+
+size_t ByteReader::get_count(size_t least_bytes) {
+  return get_below((rest_.size() / least_bytes) + 1, "a list is longer than the file");
+}
+
+std::string ByteReader::get_text() { return std::string(take(get_count(1))); }
+
+std::vector<std::string> ByteReader::get_names() {
+  std::vector<std::string> names(get_count(1));
+  for (std::string& name : names) name = get_text();
+  return names;
+}
+
+void ByteReader::refuse(std::string_view fault) const {
+  throw DataError(fmt::format("{}: {}", origin_, fault), "copy the file again, or train afresh");
+}
+
+ContainerWriter::ContainerWriter(const FileKind& kind) : bytes_(kind.magic) {
+  ByteWriter version;
+  version.put(kind.version);
+  bytes_ += version.bytes();
+}
+
+void ContainerWriter::add(std::string_view tag, const ByteWriter& section) {
+  ByteWriter length;
+  length.put<uint64_t>(section.bytes().size());
+  bytes_.append(tag).append(length.bytes()).append(section.bytes());
+}
+
+std::string ContainerWriter::finish() && {
+  ByteWriter checksum;
+  checksum.put(checksum_of(bytes_));
+  return std::move(bytes_) + checksum.bytes();
+}
+
+ContainerReader::ContainerReader(std::string_view bytes, const FileKind& kind, std::string path,
+                                 Checksum checksum)
+    : path_(std::move(path)), origin_(fmt::format("{}: the {} is damaged", path_, kind.noun)) {
+  check_magic(bytes, kind, path_);
+  // The checksum comes first, so that a damaged version number is not taken for a newer one.
+  ByteReader whole(bytes, origin_);
+  const std::string_view summed = whole.take(bytes.size() - sizeof(uint64_t));
+  whole.require(checksum == Checksum::ignore || whole.get<uint64_t>() == checksum_of(summed),
+                "its checksum is wrong, so it was cut short or changed");
+
+  ByteReader body(summed, origin_);
+  body.take(kind.magic.size());
+  const auto version = body.get<uint32_t>();
+  body.require(version > 0, "it has no version");
+  if (version > kind.version) {
+    refuse_newer(path_, fmt::format("format {}; this one reads up to {}", version, kind.version));
+  }
+  while (!body.at_end()) {
+    const std::string_view tag = body.take(tag_bytes);
+    const std::string_view contents = body.take(body.get<uint64_t>());
+    body.require(unread_.emplace(tag, contents).second, "a section appears twice");
+  }
+}
+
+ByteReader ContainerReader::section(std::string_view tag) {
+  const auto entry = unread_.extract(tag);
+  ByteReader reader(entry ? entry.mapped() : "", origin_);
+  reader.require(!entry.empty(), fmt::format("it has no {} section", tag));
+  return reader;
+}
+
+void ContainerReader::finish() const {
+  for (const auto& [tag, contents] : unread_) {
+    const bool optional = tag.front() >= 'a' && tag.front() <= 'z';
+    if (!optional) refuse_newer(path_, fmt::format("it has a {} section", tag));
+  }
+}
+
+std::string read_container(const std::string& path, const FileKind& kind) {
+  InputFile file(path);
+  std::string bytes;
+  file.read_up_to(kind.magic.size(), bytes);
+  check_magic(bytes, kind, path);
+  file.read_up_to(std::numeric_limits<size_t>::max(), bytes);
+  return bytes;
+}
+
+}  // namespace boostbin

@@ -1,0 +1,253 @@
+#include "model/model_file.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <functional>
+#include <set>
+#include <utility>
+
+#include "base/output_file.hpp"
+
+namespace boostbin {
+namespace {
+
+constexpr FileKind model_kind{.magic = "BOOSTBIN", .noun = "model", .version = 1};
+
+constexpr size_t least_node_bytes = 17;
+/// A float cell holds a category's number exactly below this.
+constexpr size_t most_stored_categories = size_t{1} << 24;
+constexpr uint64_t most_stored_items = uint64_t{1} << 31;
+
+/// Pointers to the roles in the order that they are stored.
+auto role_names(auto& roles) {
+  return std::array{&roles.label,  &roles.weight,   &roles.group,
+                    &roles.offset, &roles.exposure, &roles.event};
+}
+
+template <typename Enum>
+Enum get_enum(ByteReader& reader, Enum last, std::string_view fault) {
+  return static_cast<Enum>(reader.get_below(static_cast<uint64_t>(last) + 1, fault));
+}
+
+bool get_flag(ByteReader& reader) { return reader.get_below(2, "a flag is neither 0 nor 1") == 1; }
+
+bool strictly_rises(const auto& values) {
+  return std::ranges::adjacent_find(values, std::not_fn(std::less())) == values.end();
+}
+
+bool all_finite(const auto& values) {
+  return std::ranges::all_of(values, [](auto value) { return std::isfinite(value); });
+}
+
+ByteWriter schema_section(const Schema& schema) {
+  ByteWriter writer;
+  writer.put_count(schema.columns.size());
+  for (const Column& column : schema.columns) {
+    writer.put_text(column.name);
+    writer.put_count(static_cast<uint64_t>(column.type));
+    writer.put_count(column.has_missing ? 1 : 0);
+    writer.put_names(column.categories);
+  }
+  for (const std::string* name : role_names(schema.roles)) writer.put_text(*name);
+  writer.put_names(schema.classes);
+  writer.put_names(schema.missing);
+  writer.put_count(static_cast<uint64_t>(schema.absent));
+  writer.put_text(schema.date_format);
+  return writer;
+}
+
+void read_schema(ByteReader& reader, Model& model) {
+  Schema& schema = model.schema;
+  schema.columns.resize(reader.get_count(4));
+  std::set<std::string_view> names;
+  for (Column& column : schema.columns) {
+    column.name = reader.get_text();
+    column.type = get_enum(reader, ColumnType::category, "a column has an unknown type");
+    column.has_missing = get_flag(reader);
+    column.categories = reader.get_names();
+    reader.require(names.insert(column.name).second, "two columns have one name");
+    reader.require(column.type == ColumnType::category || column.categories.empty(),
+                   "a numeric column has categories");
+    reader.require(column.categories.size() < most_stored_categories, "too many categories");
+    reader.require(strictly_rises(column.categories), "categories are out of order");
+  }
+  for (std::string* name : role_names(schema.roles)) *name = reader.get_text();
+  schema.classes = reader.get_names();
+  schema.missing = reader.get_names();
+  schema.absent = get_enum(reader, Absent::missing, "absent entries have an unknown meaning");
+  schema.date_format = reader.get_text();
+}
+
+ByteWriter task_section(const Model& model) {
+  ByteWriter writer;
+  writer.put_count(static_cast<uint64_t>(model.objective));
+  writer.put_array(model.quantiles);
+  writer.put_array(model.intercepts);
+  writer.put_text(model.settings);
+  return writer;
+}
+
+bool outputs_suit_objective(const Model& model) {
+  const size_t classes = model.schema.classes.size();
+  if (model.objective == ObjectiveKind::quantile) {
+    return classes == 0 && model.outputs() == model.quantiles.size();
+  }
+  if (model.objective == ObjectiveKind::multiclass) return model.outputs() == classes;
+  if (model.objective == ObjectiveKind::binary) {
+    return model.outputs() == 1 && classes >= 1 && classes <= 2;
+  }
+  return model.outputs() == 1 && classes == 0;
+}
+
+void read_task(ByteReader& reader, Model& model) {
+  model.objective = get_enum(reader, ObjectiveKind::cox, "the objective is unknown");
+  model.quantiles = reader.get_array<double>();
+  model.intercepts = reader.get_array<double>();
+  model.settings = reader.get_text();
+  const auto is_share = [](double level) { return level > 0 && level < 1; };
+  reader.require(std::ranges::all_of(model.quantiles, is_share) && strictly_rises(model.quantiles),
+                 "the quantiles do not rise from 0 to 1");
+  reader.require(all_finite(model.intercepts), "an intercept is not finite");
+  reader.require(model.outputs() > 0 && outputs_suit_objective(model),
+                 "the outputs do not suit the objective");
+}
+
+ByteWriter lookup_section(const std::vector<LookupFeature>& lookups) {
+  ByteWriter writer;
+  writer.put_count(lookups.size());
+  for (const LookupFeature& lookup : lookups) {
+    writer.put_text(lookup.name);
+    writer.put_array(lookup.columns);
+    writer.put_array(lookup.keys);
+    writer.put_array(lookup.values);
+    writer.put(lookup.fallback);
+  }
+  return writer;
+}
+
+void read_lookups(ByteReader& reader, Model& model) {
+  const auto is_categorical = [&](uint32_t column) {
+    return column < model.schema.columns.size() &&
+           model.schema.columns[column].type == ColumnType::category;
+  };
+  model.lookups.resize(reader.get_count(8));
+  for (LookupFeature& lookup : model.lookups) {
+    lookup.name = reader.get_text();
+    lookup.columns = reader.get_array<uint32_t>();
+    lookup.keys = reader.get_array<uint64_t>();
+    lookup.values = reader.get_array<float>();
+    lookup.fallback = reader.get<float>();
+    reader.require((lookup.columns.size() == 1 || lookup.columns.size() == 2) &&
+                       std::ranges::all_of(lookup.columns, is_categorical),
+                   "a lookup is not on one or two categorical columns");
+    reader.require(lookup.keys.size() == lookup.values.size() && strictly_rises(lookup.keys),
+                   "a lookup's keys are out of order, or do not match its values");
+  }
+}
+
+ByteWriter tree_section(const std::vector<Tree>& trees) {
+  ByteWriter writer;
+  writer.put_count(trees.size());
+  for (const Tree& tree : trees) {
+    writer.put_count(tree.size());
+    for (const Node& node : tree) {
+      writer.put_count(node.left);
+      writer.put(node.value);
+      writer.put(node.cover);
+      if (node.is_leaf()) continue;
+      writer.put_count(node.feature);
+      writer.put_count(node.missing_goes_left ? 1 : 0);
+      writer.put(node.threshold);
+      writer.put_array(node.categories.words());
+      writer.put(node.gain);
+    }
+  }
+  return writer;
+}
+
+void read_split(ByteReader& reader, const Model& model, Node& node) {
+  const std::vector<Column>& columns = model.schema.columns;
+  node.feature =
+      reader.get_below(std::min(columns.size() + model.lookups.size(), most_stored_items),
+                       "a split is on a feature that does not exist");
+  node.missing_goes_left = get_flag(reader);
+  node.threshold = reader.get<float>();
+  node.categories = BitField(reader.get_array<uint32_t>());
+  node.gain = reader.get<double>();
+  reader.require(!std::isnan(node.threshold) && !std::isnan(node.gain), "a split holds a NaN");
+  const size_t categories =
+      node.feature < columns.size() ? columns[node.feature].categories.size() : 0;
+  node.categories.for_each([&](uint32_t category) {
+    reader.require(category < categories, "a split names a category that does not exist");
+  });
+}
+
+/// Children come after their parent and have only the one, so the nodes form a tree.
+Tree read_tree(ByteReader& reader, const Model& model) {
+  const size_t size = reader.get_count(least_node_bytes);
+  reader.require(size > 0 && size < most_stored_items, "a tree is empty or too large");
+  Tree tree;
+  tree.reserve(size);
+  std::vector<uint8_t> parents(size);
+  for (size_t index = 0; index < size; ++index) {
+    Node& node = tree.emplace_back();
+    node.left = reader.get_below(std::max<size_t>(size - 1, 1), "a child lies outside its tree");
+    node.value = reader.get<double>();
+    node.cover = reader.get<double>();
+    reader.require(index == 0 || parents[index] == 1, "a node has no parent");
+    reader.require(std::isfinite(node.value) && !std::isnan(node.cover), "a value is not finite");
+    if (node.is_leaf()) continue;
+    reader.require(node.left > index, "a child comes before its parent");
+    reader.require(++parents[node.left] == 1 && ++parents[node.left + 1] == 1,
+                   "a node has two parents");
+    read_split(reader, model, node);
+  }
+  return tree;
+}
+
+void read_trees(ByteReader& reader, Model& model) {
+  model.trees.resize(reader.get_count(least_node_bytes));
+  reader.require(model.trees.size() % model.outputs() == 0, "the last round is incomplete");
+  for (Tree& tree : model.trees) tree = read_tree(reader, model);
+}
+
+}  // namespace
+
+std::string encode_model(const Model& model) {
+  ContainerWriter container(model_kind);
+  container.add("SCHM", schema_section(model.schema));
+  container.add("TASK", task_section(model));
+  container.add("LOOK", lookup_section(model.lookups));
+  container.add("TREE", tree_section(model.trees));
+  return std::move(container).finish();
+}
+
+Model decode_model(std::string_view bytes, const std::string& path, Checksum checksum) {
+  ContainerReader container(bytes, model_kind, path, checksum);
+  Model model;
+  const auto read = [&](std::string_view tag, void (*read_section)(ByteReader&, Model&)) {
+    ByteReader reader = container.section(tag);
+    read_section(reader, model);
+    reader.expect_end();
+  };
+  read("SCHM", read_schema);
+  read("TASK", read_task);
+  read("LOOK", read_lookups);
+  read("TREE", read_trees);
+  container.finish();
+  return model;
+}
+
+void save_model(const Model& model, const std::string& path) {
+  const std::string bytes = encode_model(model);
+  // A good model is never replaced by one that would not load, as when training has diverged.
+  decode_model(bytes, path + " (not written)");
+  write_file(path, bytes);
+}
+
+Model load_model(const std::string& path) {
+  return decode_model(read_container(path, model_kind), path);
+}
+
+}  // namespace boostbin

@@ -1,0 +1,68 @@
+#include "model/predictor.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "model/flat_forest.hpp"
+#include "model/tile.hpp"
+
+namespace boostbin {
+namespace {
+
+constexpr size_t most_tile_rows = 256;
+constexpr size_t tile_cells = size_t{64} << 10;
+
+}  // namespace
+
+struct Predictor::Compiled {
+  Compiled(const Model& model, std::span<const Tree> trees)
+      : intercepts(model.intercepts), layout(model, trees), forest(trees, layout) {}
+
+  /// Calls `visit(tree, first_row, ends)` with the leaves of each tile's rows, tree by tree.
+  void walk(const RowBlock& block, auto&& visit) const {
+    std::array<uint32_t, most_tile_rows> ends;
+    Tile tile(layout, block, std::min(most_tile_rows, tile_cells / (layout.slots() + 1)));
+    while (tile.advance()) {
+      for (size_t tree = 0; tree < forest.trees().size(); ++tree) {
+        forest.walk(forest.trees()[tree], tile, ends.data());
+        visit(tree, tile.first_row(), std::span(ends).first(tile.rows()));
+      }
+    }
+  }
+
+  std::vector<double> intercepts;
+  TileLayout layout;
+  FlatForest forest;
+};
+
+Predictor::Predictor(const Model& model, size_t rounds)
+    : compiled_(std::make_unique<Compiled>(
+          model, std::span(model.trees).first(rounds * model.outputs()))) {}
+
+Predictor::~Predictor() = default;
+
+size_t Predictor::outputs() const { return compiled_->intercepts.size(); }
+
+size_t Predictor::trees() const { return compiled_->forest.trees().size(); }
+
+void Predictor::margins(const RowBlock& block, std::span<double> margins) const {
+  const std::vector<double>& offsets = block.targets.offsets;
+  for (size_t output = 0; output < outputs(); ++output) {
+    const auto own = margins.subspan(output * block.rows, block.rows);
+    std::ranges::fill(own, compiled_->intercepts[output]);
+    for (size_t row = 0; row < offsets.size(); ++row) own[row] += offsets[row];
+  }
+  compiled_->walk(block, [&](size_t tree, size_t first_row, std::span<const uint32_t> ends) {
+    const std::span<const double> values = compiled_->forest.trees()[tree].values;
+    double* const sums = &margins[(tree % outputs() * block.rows) + first_row];
+    for (size_t row = 0; row < ends.size(); ++row) sums[row] += values[ends[row]];
+  });
+}
+
+void Predictor::leaves(const RowBlock& block, std::span<uint32_t> leaves) const {
+  compiled_->walk(block, [&](size_t tree, size_t first_row, std::span<const uint32_t> ends) {
+    std::ranges::copy(ends, &leaves[(tree * block.rows) + first_row]);
+  });
+}
+
+}  // namespace boostbin
