@@ -18,8 +18,6 @@ using FileStatus = struct stat;
 
 constexpr mode_t default_mode = 0666;
 
-bool is_standard_output(const std::string& path) { return path == "-" || path == "/dev/stdout"; }
-
 [[noreturn]] void fail_to_write(const std::string& path, int code) {
   if (code == EPIPE && is_standard_output(path)) throw ClosedPipe();
   const char* remedy = "";
@@ -91,6 +89,8 @@ void sync_folder(const std::string& folder) {
 }
 
 }  // namespace
+
+bool is_standard_output(const std::string& path) { return path == "-" || path == "/dev/stdout"; }
 
 OutputFile::OutputFile(std::string path) : path_(std::move(path)) {
   if (is_standard_output(path_)) {

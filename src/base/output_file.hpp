@@ -15,6 +15,8 @@ struct ClosedPipe : DataError {
   ClosedPipe() : DataError("standard output was closed") {}
 };
 
+bool is_standard_output(const std::string& path);
+
 /// A file that is replaced all at once by `commit`, or else keeps its old contents. A symbolic link
 /// is followed. What cannot be replaced (`-`, /dev/stdout, a device, a pipe) is written as it goes.
 /// Every failure throws `DataError`.

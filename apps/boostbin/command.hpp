@@ -1,0 +1,58 @@
+#pragma once
+
+// A command is plain data: its options, and what to run. Only command_line.cpp sees the parser.
+
+#include <cstdint>
+#include <functional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "boostbin/parameters.hpp"
+
+namespace boostbin {
+
+enum class Arity : uint8_t {
+  /// A switch.
+  none,
+  /// A switch that may be followed by true or false, or negated as `--no-NAME`.
+  truth,
+  one,
+  /// Every word up to the next flag.
+  many,
+};
+
+struct Option {
+  /// A flag, such as `--output` or `-o,--output`, or in capitals an argument, such as `MODEL`.
+  std::string name;
+  std::string help;
+  Arity arity = Arity::none;
+  /// What help shows for the value.
+  std::string value_name;
+  /// Called with the flag as it was spelt and its value, for each value in turn.
+  std::function<void(std::string_view spelling, const std::string& value)> take;
+  /// Other names for the flag, separated by blanks.
+  std::string_view aliases;
+  std::string_view group = "Options";
+  bool required = false;
+};
+
+struct Command {
+  std::string name;
+  std::string summary;
+  /// Whole command lines, each indented and on a line of its own.
+  std::string examples;
+  std::vector<Option> options;
+  /// Called once the options have taken their values. Throws `Error`.
+  std::function<void()> run;
+};
+
+Command train_command();
+Command predict_command();
+Command eval_command();
+Command inspect_command();
+
+/// Runs the command that `words` name, or prints help or the version. Throws `Error`.
+void run_command_line(std::vector<Command> commands, Names words);
+
+}  // namespace boostbin

@@ -1,0 +1,124 @@
+#include <fmt/core.h>
+
+#include <CLI/CLI.hpp>
+#include <algorithm>
+#include <span>
+
+#include "base/log.hpp"
+#include "base/output_file.hpp"
+#include "boostbin/error.hpp"
+#include "command.hpp"
+#include "config/spelling.hpp"
+#include "flag_spelling.hpp"
+
+namespace boostbin {
+namespace {
+
+constexpr size_t help_column = 32;
+constexpr size_t help_width = 100;
+
+std::string wrapped(std::string text) {
+  for (size_t start = 0; text.size() - start > help_width - help_column;) {
+    const size_t blank = text.rfind(' ', start + help_width - help_column);
+    if (blank == std::string::npos || blank < start) break;
+    text[blank] = '\n';
+    start = blank + 1;
+  }
+  return text;
+}
+
+Option log_option(std::string name, std::string help, log::Level level) {
+  return {.name = std::move(name),
+          .help = std::move(help),
+          .take = [level](std::string_view, const std::string&) { log::set_level(level); }};
+}
+
+void add_option(CLI::App& app, const Option& option, const TidyWords& tidy) {
+  const auto take = [&option, &tidy](const CLI::results_t& values) {
+    const auto spelt = tidy.spellings.find(&option);
+    for (const std::string& value : values) {
+      option.take(spelt == tidy.spellings.end() ? option.name : spelt->second, value);
+    }
+    return true;
+  };
+  CLI::Option* const added = app.add_option(option.name, take, wrapped(option.help));
+  added->group(std::string(option.group))->required(option.required);
+  added->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
+  if (option.arity == Arity::none) added->expected(0);
+  if (is_flag(option)) {
+    added->option_text(option.value_name.empty() ? " " : option.value_name);
+    return;
+  }
+  added->option_text(" ");
+  if (option.arity == Arity::many) added->expected(0, -1)->allow_extra_args();
+}
+
+void run_command(Command& command, std::span<const std::string> words) {
+  command.options.push_back(log_option("-q,--quiet", "Log only errors.", log::Level::error));
+  command.options.push_back(log_option("-v,--verbose", "Log details too.", log::Level::detail));
+  TidyWords tidy = tidy_words(command, words);
+
+  CLI::App app(command.summary, "boostbin " + command.name);
+  app.get_formatter()->column_width(help_column);
+  app.footer("Examples:\n" + command.examples);
+  for (const Option& option : command.options) add_option(app, option, tidy);
+  try {
+    app.parse(Names(tidy.words.rbegin(), tidy.words.rend()));
+  } catch (const CLI::CallForHelp&) {
+    write_file("-", app.help());
+    return;
+  } catch (const CLI::ParseError& error) {
+    throw UsageError(error.what(), fmt::format("see 'boostbin {} --help'", command.name));
+  }
+  command.run();
+}
+
+std::string overview(const std::vector<Command>& commands) {
+  std::string text =
+      "boostbin trains gradient-boosted trees.\nUsage: boostbin COMMAND [OPTIONS]\n\nCommands:\n";
+  std::string examples;
+  for (const Command& command : commands) {
+    text += fmt::format("  {:10}{}\n", command.name, command.summary);
+    examples += command.examples.substr(0, command.examples.find('\n') + 1);
+  }
+  return fmt::format(
+      "{}\nExamples:\n{}\n'boostbin COMMAND --help' lists a command's options, and 'boostbin "
+      "--version' the release.\n",
+      text, examples);
+}
+
+Command& command_named(std::vector<Command>& commands, const std::string& word) {
+  std::vector<std::string_view> names;
+  for (Command& command : commands) {
+    if (command.name == word) return command;
+    names.push_back(command.name);
+  }
+  const auto nearest = nearest_word(word, names);
+  throw UsageError(fmt::format("'{}' is not a command", word),
+                   nearest ? fmt::format("did you mean '{}'?", names[*nearest])
+                           : fmt::format("start with one of {}", joined(names, ", ")));
+}
+
+bool is_logging_flag(const std::string& word) {
+  return word == "-q" || word == "--quiet" || word == "-v" || word == "--verbose";
+}
+
+}  // namespace
+
+void run_command_line(std::vector<Command> commands, Names words) {
+  // These may come before the command too.
+  std::ranges::rotate(words, std::ranges::find_if_not(words, is_logging_flag));
+  if (words.empty()) throw UsageError("no command was given", "see 'boostbin --help'");
+  const std::string& first = words.front();
+  if (first == "--version" || first == "-V") {
+    write_file("-", "boostbin " BOOSTBIN_VERSION "\n");
+  } else if (first != "--help" && first != "-h" && first != "help") {
+    run_command(command_named(commands, first), std::span(words).subspan(1));
+  } else if (words.size() > 1) {
+    run_command(command_named(commands, words[1]), Names{"--help"});
+  } else {
+    write_file("-", overview(commands));
+  }
+}
+
+}  // namespace boostbin

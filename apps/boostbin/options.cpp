@@ -1,0 +1,118 @@
+#include "options.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "boostbin/error.hpp"
+#include "config/reference.hpp"
+#include "config/spelling.hpp"
+#include "config/values.hpp"
+
+namespace boostbin {
+namespace {
+
+std::string value_name_of(const Key& key) {
+  if (key.holds<bool>()) return "[true|false]";
+  if (key.scope == KeyScope::path) return "PATH";
+  if (key.holds<int>() || key.holds<int64_t>()) return "N";
+  if (key.holds<double>()) return "X";
+  if (key.holds<std::string>()) return "TEXT";
+  return allowed_values(key).empty() ? "LIST" : "WORD";
+}
+
+Arity arity_of(const Key& key) {
+  if (key.holds<bool>()) return Arity::truth;
+  return key.scope == KeyScope::path && key.holds<Names>() ? Arity::many : Arity::one;
+}
+
+std::string help_for(const Key& key, const std::string& fallback) {
+  std::string help(key.help);
+  if (const auto allowed = allowed_values(key); !allowed.empty()) {
+    help += fmt::format(" Values: {}.", allowed);
+  }
+  return fallback.empty() ? help : fmt::format("{} Default: {}.", help, fallback);
+}
+
+}  // namespace
+
+Option switch_option(std::string name, std::string help, bool& target) {
+  return {.name = std::move(name),
+          .help = std::move(help),
+          .take = [&target](std::string_view, const std::string&) { target = true; }};
+}
+
+Option count_option(std::string name, std::string help, std::optional<size_t>& target) {
+  return {.name = std::move(name),
+          .help = std::move(help),
+          .arity = Arity::one,
+          .value_name = "N",
+          .take = [&target](std::string_view flag, const std::string& text) {
+            const int64_t count = parse_whole(text).value_or(-1);
+            if (count < 0) {
+              throw UsageError(fmt::format("--{}: '{}' is not a whole number from 0", flag, text));
+            }
+            target = count;
+          }};
+}
+
+Option model_argument(std::string& path) {
+  return {.name = "MODEL",
+          .help = "A model that 'boostbin train' wrote.",
+          .arity = Arity::one,
+          .take = [&path](std::string_view, const std::string& text) { path = text; },
+          .required = true};
+}
+
+Option output_option(std::string& path) {
+  return {.name = "-o,--output",
+          .help = "Write here, and replace the file only on success. Default: standard output.",
+          .arity = Arity::one,
+          .value_name = "PATH",
+          .take = [&path](std::string_view, const std::string& text) { path = text; }};
+}
+
+Option key_option(const Key& key, ParameterReader& reader) {
+  return {.name = flag_of(key.name),
+          .help = help_for(key, describe_default(key)),
+          .arity = arity_of(key),
+          .value_name = value_name_of(key),
+          .take = [&reader](std::string_view spelling,
+                            const std::string& text) { reader.read_flag(spelling, text); },
+          .aliases = key.aliases,
+          .group = key.group};
+}
+
+std::vector<Option> ScoringOptions::options(const Names& more_keys) {
+  std::vector<Option> options{
+      model_argument(scoring_.model),
+      {.name = "DATA",
+       .help = "Files to read in order. Each may be compressed, a pipe, or -. Default: standard "
+               "input.",
+       .arity = Arity::many,
+       .take = [this](std::string_view,
+                      const std::string& path) { scoring_.data.push_back(path); }},
+      count_option("--rounds", "Use only the first N rounds.", scoring_.rounds),
+      switch_option("--strict", "Refuse a category that training never saw.", scoring_.strict)};
+  for (const Key& key : reader_.keys()) {
+    const bool reads = key.scope == KeyScope::dialect || key.scope == KeyScope::cells;
+    if (!reads && key.name != "threads" && std::ranges::count(more_keys, key.name) == 0) continue;
+    Option& option = options.emplace_back(key_option(key, reader_));
+    option.group = reads ? "Reading" : "Options";
+    if (key.scope == KeyScope::cells || key.name == "metric") {
+      option.help = help_for(key, "as in training");
+    }
+  }
+  return options;
+}
+
+Scoring ScoringOptions::scoring() const {
+  Scoring scoring = scoring_;
+  scoring.dialect = parameters().dialect;
+  scoring.cells = parameters().cells;
+  scoring.threads = *parameters().machine.threads;
+  return scoring;
+}
+
+}  // namespace boostbin

@@ -1,0 +1,36 @@
+#pragma once
+
+// The options that commands have in common. Each keeps a reference to where its value goes.
+
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "boostbin/score.hpp"
+#include "command.hpp"
+#include "config/parameter_reader.hpp"
+
+namespace boostbin {
+
+Option switch_option(std::string name, std::string help, bool& target);
+Option count_option(std::string name, std::string help, std::optional<size_t>& target);
+Option model_argument(std::string& path);
+Option output_option(std::string& path);
+Option key_option(const Key& key, ParameterReader& reader);
+
+/// What `predict` and `eval` both take.
+class ScoringOptions {
+ public:
+  /// The model, the data, the keys that say how to read them, and any `more_keys`.
+  std::vector<Option> options(const Names& more_keys);
+
+  [[nodiscard]] const Parameters& parameters() const { return reader_.parameters(); }
+  [[nodiscard]] Scoring scoring() const;
+
+ private:
+  Scoring scoring_;
+  ParameterReader reader_;
+};
+
+}  // namespace boostbin

@@ -1,0 +1,69 @@
+#include <fmt/core.h>
+
+#include <array>
+#include <memory>
+
+#include "boostbin/error.hpp"
+#include "boostbin/score.hpp"
+#include "config/spelling.hpp"
+#include "options.hpp"
+
+namespace boostbin {
+namespace {
+
+struct PredictRequest {
+  ScoringOptions input;
+  PredictionOutput output;
+};
+
+PredictionKind kind_named(const std::string& word) {
+  constexpr std::array<KeyChoice, 4> kinds{
+      {{"value", "probability"}, {"margin"}, {"class"}, {"leaf"}}};
+  for (size_t kind = 0; kind < kinds.size(); ++kind) {
+    if (is_spelling_of(word, kinds[kind].name, kinds[kind].aliases)) {
+      return static_cast<PredictionKind>(kind);
+    }
+  }
+  throw UsageError(fmt::format("--kind: '{}' is not one of value, margin, class, leaf", word));
+}
+
+std::vector<Option> output_options(PredictionOutput& output) {
+  return {
+      output_option(output.path),
+      {.name = "--kind",
+       .help = "What to write: value (or probability), margin, class or leaf. Default: value.",
+       .arity = Arity::one,
+       .value_name = "WORD",
+       .take = [&output](std::string_view,
+                         const std::string& word) { output.kind = kind_named(word); }},
+      {.name = "--keep",
+       .help = "Input columns to copy in front of the predictions.",
+       .arity = Arity::one,
+       .value_name = "LIST",
+       .take =
+           [&output](std::string_view, const std::string& list) {
+             for (const std::string& name : split_list(list)) {
+               if (!name.empty()) output.keep.push_back(name);
+             }
+           }},
+      switch_option("--for-spreadsheet", "Guard text that a spreadsheet would run as a formula.",
+                    output.for_spreadsheet)};
+}
+
+}  // namespace
+
+Command predict_command() {
+  const auto request = std::make_shared<PredictRequest>();
+  Command command{.name = "predict",
+                  .summary = "Score rows in order, and write the predictions as CSV.",
+                  .examples =
+                      "  boostbin predict model.bin new.csv > predictions.csv\n"
+                      "  boostbin predict model.bin new.csv.gz --keep id,date --output scored.csv\n"
+                      "  head -n 100 new.csv | boostbin predict model.bin --kind class\n",
+                  .options = output_options(request->output),
+                  .run = [request] { predict(request->input.scoring(), request->output); }};
+  for (const Option& option : request->input.options({})) command.options.push_back(option);
+  return command;
+}
+
+}  // namespace boostbin

@@ -1,0 +1,55 @@
+#pragma once
+
+// Applying a saved model to tables. Each function throws `Error`.
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "boostbin/parameters.hpp"
+#include "boostbin/train.hpp"
+
+namespace boostbin {
+
+/// A model, and the rows to apply it to.
+struct Scoring {
+  std::string model;
+  /// Read in order. `-`, or no file at all, is standard input.
+  Names data;
+  DialectParameters dialect;
+  /// What is given here replaces what the model recorded.
+  CellParameters cells;
+  /// Use only the first rounds.
+  std::optional<size_t> rounds;
+  /// Whether a category that training never saw is an error.
+  bool strict = false;
+  /// 0 for every usable core.
+  int threads = 0;
+};
+
+enum class PredictionKind : uint8_t { value, margin, likeliest_class, leaf };
+
+struct PredictionOutput {
+  /// `-` is standard output.
+  std::string path = "-";
+  PredictionKind kind = PredictionKind::value;
+  /// Input columns to copy in front of the predictions.
+  Names keep;
+  /// Whether to guard text that a spreadsheet would run as a formula.
+  bool for_spreadsheet = false;
+};
+
+/// Writes a row of CSV for each row of the data, in order and in constant memory.
+void predict(const Scoring& scoring, const PredictionOutput& output);
+
+struct Evaluation {
+  uint64_t rows = 0;
+  std::vector<MetricValue> metrics;
+};
+
+/// Measures the model on labelled rows. With no `metrics`, it uses those of its training.
+Evaluation evaluate(const Scoring& scoring, const Names& metrics = {});
+
+}  // namespace boostbin

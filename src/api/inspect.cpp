@@ -1,0 +1,32 @@
+#include "boostbin/inspect.hpp"
+
+#include <fmt/core.h>
+
+#include "api/json_output.hpp"
+#include "api/model_settings.hpp"
+#include "api/text_output.hpp"
+#include "boostbin/error.hpp"
+#include "model/model_file.hpp"
+
+namespace boostbin {
+
+std::string describe_model(const std::string& path, Notation notation) {
+  if (notation == Notation::dot) {
+    throw UsageError("Graphviz draws one tree at a time", "choose it, as in --tree 0");
+  }
+  const Model model = load_model(path);
+  return notation == Notation::json ? model_json(model, recorded_settings(model, path))
+                                    : model_text(model);
+}
+
+std::string describe_tree(const std::string& path, size_t tree, Notation notation) {
+  const Model model = load_model(path);
+  if (tree >= model.trees.size()) {
+    throw UsageError(fmt::format("{}: there is no tree {}", path, tree),
+                     fmt::format("the model has {}, counted from 0", model.trees.size()));
+  }
+  if (notation == Notation::json) return tree_json(model, tree);
+  return notation == Notation::dot ? tree_dot(model, tree) : tree_text(model, tree);
+}
+
+}  // namespace boostbin

@@ -1,0 +1,77 @@
+#include "api/scoring.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "base/parallel.hpp"
+#include "boostbin/error.hpp"
+#include "model/model_file.hpp"
+
+namespace boostbin {
+namespace {
+
+Names data_paths(const Scoring& scoring) {
+  return scoring.data.empty() ? Names{"-"} : scoring.data;
+}
+
+}  // namespace
+
+Names input_paths(const Scoring& scoring) {
+  Names paths = data_paths(scoring);
+  paths.push_back(scoring.model);
+  return paths;
+}
+
+Model load_for_scoring(const Scoring& scoring) {
+  if (std::ranges::count(input_paths(scoring), "-") > 1) {
+    throw UsageError("standard input is wanted twice, but can be read only once",
+                     "name a file for the model or the data");
+  }
+  Model model = load_model(scoring.model);
+  const size_t rounds = scoring.rounds.value_or(model.rounds());
+  if (rounds > model.rounds()) {
+    throw UsageError(
+        fmt::format("{}: the model has {} rounds, not {}", scoring.model, model.rounds(), rounds),
+        "lower --rounds, or leave it out");
+  }
+  model.trees.resize(rounds * model.outputs());
+  const CellParameters& cells = scoring.cells;
+  if (cells.missing.given()) model.schema.missing = *cells.missing;
+  if (cells.absent.given()) model.schema.absent = *cells.absent;
+  if (cells.date_format.given()) model.schema.date_format = *cells.date_format;
+  return model;
+}
+
+StreamResult stream_scoring(const Scoring& scoring, const Model& model, StreamOptions options,
+                            const BlockWriter& write, const OutputConsumer& emit) {
+  options.dialect = scoring.dialect;
+  options.objective = model.objective;
+  options.strict = scoring.strict;
+  StreamResult result;
+  with_threads(scoring.threads, [&] {
+    result = stream_table(data_paths(scoring), model.schema, options, write, emit);
+  });
+  return result;
+}
+
+std::vector<double> margins_by_row(const Predictor& predictor, const RowBlock& block) {
+  std::vector<double> margins(predictor.outputs() * block.rows);
+  predictor.margins(block, margins);
+  return transposed(std::move(margins), predictor.outputs());
+}
+
+std::vector<double> transposed(std::vector<double> cells, size_t lines) {
+  if (lines <= 1 || lines == cells.size()) return cells;
+  const size_t columns = cells.size() / lines;
+  std::vector<double> exchanged(cells.size());
+  for (size_t line = 0; line < lines; ++line) {
+    for (size_t column = 0; column < columns; ++column) {
+      exchanged[(column * lines) + line] = cells[(line * columns) + column];
+    }
+  }
+  return exchanged;
+}
+
+}  // namespace boostbin

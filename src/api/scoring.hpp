@@ -1,0 +1,31 @@
+#pragma once
+
+// What `predict` and `evaluate` share.
+
+#include <cstddef>
+#include <vector>
+
+#include "boostbin/score.hpp"
+#include "io/stream.hpp"
+#include "model/model.hpp"
+#include "model/predictor.hpp"
+
+namespace boostbin {
+
+/// The model as `scoring` wants it: cut to its rounds, and reading cells its way.
+Model load_for_scoring(const Scoring& scoring);
+
+/// Every file that scoring reads.
+Names input_paths(const Scoring& scoring);
+
+/// Streams the data under the model's schema, on the threads that `scoring` asks for.
+StreamResult stream_scoring(const Scoring& scoring, const Model& model, StreamOptions options,
+                            const BlockWriter& write, const OutputConsumer& emit);
+
+/// A block's margins, row by row.
+std::vector<double> margins_by_row(const Predictor& predictor, const RowBlock& block);
+
+/// `cells`, which lie in `lines` lines, with lines and columns exchanged.
+std::vector<double> transposed(std::vector<double> cells, size_t lines);
+
+}  // namespace boostbin
