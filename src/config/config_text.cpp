@@ -80,7 +80,7 @@ std::optional<std::string> mended_line(std::string_view line) {
   return fmt::format("'{}' = '''{}'''", name, *value);
 }
 
-toml::table parse_mending(Names lines, const std::string& origin) {
+toml::table parse_mending(Names& lines, const std::string& origin) {
   // Each mended line costs a fresh parse, and no real config has more lines than this to mend.
   constexpr size_t most_mended = 200;
   std::set<size_t> mended;
@@ -100,40 +100,47 @@ toml::table parse_mending(Names lines, const std::string& origin) {
   }
 }
 
-std::string scalar_text(const toml::node& node) {
+/// A real keeps the digits that were typed: it may spell a class or a gap, and `1.000` may mean a
+/// thousand.
+std::string real_text(const toml::value<double>& real, const Names& lines) {
+  const toml::source_region& source = real.source();
+  const std::string& line = lines[source.begin.line - 1];
+  const size_t start = std::min<size_t>(source.begin.column - 1, line.size());
+  const std::string typed = line.substr(start, source.end.column - source.begin.column);
+  // Columns count characters, so after an accent they point at other bytes.
+  return parse_real(typed) == real.get() ? typed : fmt::format("{}", real.get());
+}
+
+std::string scalar_text(const toml::node& node, const Names& lines) {
   if (const auto* text = node.as_string()) return text->get();
-  if (const auto* real = node.as_floating_point()) {
-    // The point is kept, because the number may be the spelling of a class or of a gap.
-    const std::string text = fmt::format("{}", real->get());
-    return text.find_first_not_of("-0123456789") == nowhere ? text + ".0" : text;
-  }
+  if (const auto* real = node.as_floating_point()) return real_text(*real, lines);
   if (const auto* whole = node.as_integer()) return std::to_string(whole->get());
   std::ostringstream text;
   text << toml::node_view(node);
   return text.str();
 }
 
-TypedValue typed_value(const toml::node& node) {
+TypedValue typed_value(const toml::node& node, const Names& lines) {
   TypedValue value{.is_list = !node.is_value()};
   if (const auto* array = node.as_array()) {
-    for (const toml::node& item : *array) value.items.push_back(typed_value(item));
+    for (const toml::node& item : *array) value.items.push_back(typed_value(item, lines));
   } else if (const auto* table = node.as_table()) {
     for (const auto& [name, item] : *table) {
-      value.items.push_back({fmt::format("{}:{}", name.str(), typed_value(item).text)});
+      value.items.emplace_back(typed_value(item, lines)).name = name.str();
     }
   } else {
-    value.text = scalar_text(node);
+    value.text = scalar_text(node, lines);
   }
   return value;
 }
 
-std::vector<ConfigEntry> entries_of(const toml::table& table) {
+std::vector<ConfigEntry> entries_of(const toml::table& table, const Names& lines) {
   std::vector<ConfigEntry> entries;
   for (const auto& [name, node] : table) {
     ConfigEntry& entry = entries.emplace_back(
-        ConfigEntry{std::string(name.str()), typed_value(node), name.source().begin.line});
+        ConfigEntry{std::string(name.str()), typed_value(node, lines), name.source().begin.line});
     entry.is_section = node.is_table() && !node.as_table()->is_inline();
-    if (entry.is_section) entry.section = entries_of(*node.as_table());
+    if (entry.is_section) entry.section = entries_of(*node.as_table(), lines);
   }
   std::ranges::stable_sort(entries, {}, &ConfigEntry::line);
   return entries;
@@ -148,7 +155,8 @@ std::vector<ConfigEntry> parse_config(std::string_view text, const std::string& 
         "if this is a table, pass it with --data");
   }
   check_key_depth(text, origin);
-  return entries_of(parse_mending(config_lines(text), origin));
+  Names lines = config_lines(text);
+  return entries_of(parse_mending(lines, origin), lines);
 }
 
 }  // namespace boostbin

@@ -68,6 +68,8 @@ struct Key {
   std::string_view otherwise;
   /// The only objective that reads this key.
   std::optional<ObjectiveKind> objective;
+  /// Whether its `name:value` pairs may be written as a TOML table.
+  bool takes_table = false;
   std::string_view group;
 
   template <typename T>

@@ -113,10 +113,7 @@ void ParameterReader::read_entries(const std::vector<ConfigEntry>& entries,
                                    const std::string& origin, const std::filesystem::path& folder) {
   for (const ConfigEntry& entry : entries) {
     const Key* const key = find(entry.name);
-    const bool takes_table =
-        key != nullptr &&
-        (key->holds<Directions>() || key->field == KeyField(&parameters_.task.class_weight));
-    if (entry.is_section && !takes_table) {
+    if (entry.is_section && (key == nullptr || !key->takes_table)) {
       read_entries(entry.section, origin, folder);
       continue;
     }

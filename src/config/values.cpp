@@ -14,6 +14,7 @@ namespace boostbin {
 namespace {
 
 const std::string& single_text(const TypedValue& value) {
+  if (value.name) throw UsageError("it does not take a table");
   if (!value.is_list) return value.text;
   if (value.items.size() != 1) throw UsageError("it takes one value, not a list");
   return single_text(value.items.front());
@@ -80,7 +81,10 @@ void read_value(const Key& key, const TypedValue& value, std::string& result) {
 void read_value(const Key& key, const TypedValue& value, Names& result) {
   Names items;
   if (value.is_list) {
-    for (const TypedValue& item : value.items) items.push_back(single_text(item));
+    for (const TypedValue& item : value.items) {
+      const bool paired = item.name && key.takes_table;
+      items.push_back(paired ? *item.name + ':' + item.text : single_text(item));
+    }
   } else {
     items = split_list(value.text);
   }
@@ -102,20 +106,28 @@ void read_value(const Key& key, const TypedValue& value, std::vector<double>& re
   std::ranges::sort(result);
 }
 
+void add_direction(const std::string& column, const std::string& text, Directions& result) {
+  const auto direction = parse_whole(text);
+  if (!direction || *direction < -1 || *direction > 1) {
+    throw UsageError(fmt::format("the direction of '{}' is '{}', not 1, -1 or 0", column, text));
+  }
+  if (result.try_emplace(column, *direction).first->second != *direction) {
+    throw UsageError(fmt::format("'{}' is given two directions", column));
+  }
+}
+
 void read_value(const Key& key, const TypedValue& value, Directions& result) {
+  if (!value.items.empty() && value.items.front().name) {
+    for (const TypedValue& item : value.items) add_direction(*item.name, item.text, result);
+    return;
+  }
   for (const std::string& item : list_items(key, value)) {
     const auto pair = split_pair(item);
     if (!pair) {
       throw UsageError(fmt::format("'{}' is not a column and a direction", item),
                        "name each column, as in age:1,price:-1");
     }
-    const auto direction = parse_whole(pair->second);
-    if (!direction || *direction < -1 || *direction > 1) {
-      throw UsageError(fmt::format("the direction in '{}' is not 1, -1 or 0", item));
-    }
-    if (result.try_emplace(pair->first, *direction).first->second != *direction) {
-      throw UsageError(fmt::format("'{}' is given two directions", pair->first));
-    }
+    add_direction(pair->first, pair->second, result);
   }
 }
 

@@ -11,12 +11,13 @@
 
 namespace boostbin {
 
-/// What was typed for a key. Only the key knows its type, so `"6"` and `6` are the same text. A
-/// table is a list of `name:value`.
+/// What was typed for a key. Only the key knows its type, so `"6"` and `6` are the same text.
 struct TypedValue {
   std::string text;
   bool is_list = false;
   std::vector<TypedValue> items;
+  /// For an item of a table, its name there.
+  std::optional<std::string> name;
 };
 
 /// Sets `key`, or with `extend` adds to its list. Throws `UsageError` with only the cause.

@@ -1,3 +1,5 @@
 boostbin_library(model
-  SOURCES container.cpp flat_forest.cpp importance.cpp model_file.cpp predictor.cpp tile.cpp
-  USES boostbin_base PkgConfig::xxhash)
+  SOURCES container.cpp flat_forest.cpp importance.cpp model_file.cpp predictor.cpp sweep.cpp
+    sweep_kernel.cpp tile.cpp
+  USES boostbin_base hwy::hwy PkgConfig::xxhash)
+set_source_files_properties(sweep_kernel.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

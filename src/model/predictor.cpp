@@ -2,8 +2,11 @@
 
 #include <algorithm>
 #include <array>
+#include <mutex>
+#include <optional>
 
 #include "model/flat_forest.hpp"
+#include "model/sweep.hpp"
 #include "model/tile.hpp"
 
 namespace boostbin {
@@ -11,6 +14,8 @@ namespace {
 
 constexpr size_t most_tile_rows = 256;
 constexpr size_t tile_cells = size_t{64} << 10;
+/// Fewer rows are walked, so that scoring a handful never pays for compiling the sweep.
+constexpr size_t least_swept_rows = 64;
 
 }  // namespace
 
@@ -30,9 +35,19 @@ struct Predictor::Compiled {
     }
   }
 
+  [[nodiscard]] const Sweep* sweep_for(const RowBlock& block) const {
+    if (block.rows < least_swept_rows) return nullptr;
+    std::call_once(sweep_considered, [&] {
+      if (Sweep::suits(forest, layout)) sweep.emplace(forest, layout);
+    });
+    return sweep ? &*sweep : nullptr;
+  }
+
   std::vector<double> intercepts;
   TileLayout layout;
   FlatForest forest;
+  mutable std::once_flag sweep_considered;
+  mutable std::optional<Sweep> sweep;
 };
 
 Predictor::Predictor(const Model& model, size_t rounds)
@@ -52,9 +67,23 @@ void Predictor::margins(const RowBlock& block, std::span<double> margins) const 
     std::ranges::fill(own, compiled_->intercepts[output]);
     for (size_t row = 0; row < offsets.size(); ++row) own[row] += offsets[row];
   }
+  const auto sums_for = [&](size_t tree, size_t first_row, size_t rows) {
+    return margins.subspan((tree % outputs() * block.rows) + first_row, rows);
+  };
+
+  if (const Sweep* sweep = compiled_->sweep_for(block)) {
+    std::vector<ByteColumn> columns(sweep->columns());
+    for (Tile tile(compiled_->layout, block, sweep_rows); tile.advance();) {
+      sweep->encode(tile, columns);
+      for (size_t tree = 0; tree < trees(); ++tree) {
+        sweep->add_tree(tree, columns, sums_for(tree, tile.first_row(), tile.rows()));
+      }
+    }
+    return;
+  }
   compiled_->walk(block, [&](size_t tree, size_t first_row, std::span<const uint32_t> ends) {
     const std::span<const double> values = compiled_->forest.trees()[tree].values;
-    double* const sums = &margins[(tree % outputs() * block.rows) + first_row];
+    const std::span<double> sums = sums_for(tree, first_row, ends.size());
     for (size_t row = 0; row < ends.size(); ++row) sums[row] += values[ends[row]];
   });
 }
