@@ -1,0 +1,1 @@
+boostbin_test(binning SOURCES bin_matrix_test.cpp sketch_test.cpp USES boostbin_cpu test_random_data)

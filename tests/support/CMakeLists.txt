@@ -7,3 +7,5 @@ target_include_directories(test_command PUBLIC ${PROJECT_SOURCE_DIR}/tests)
 target_compile_definitions(test_command PRIVATE
   BOOSTBIN_BINARY_FOLDER="${CMAKE_RUNTIME_OUTPUT_DIRECTORY}"
   BOOSTBIN_SOURCE_FOLDER="${PROJECT_SOURCE_DIR}")
+add_library(test_oracles STATIC double_learner.cpp plain_backend.cpp problems.cpp)
+target_link_libraries(test_oracles PUBLIC boostbin_training test_random_data)

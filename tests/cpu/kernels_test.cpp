@@ -1,0 +1,145 @@
+// Each fast stage against a loop too plain to be wrong.
+
+#include <gmock/gmock.h>
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+#include <random>
+
+#include "cpu/binner.hpp"
+#include "cpu/bundles.hpp"
+#include "cpu/each_target.hpp"
+#include "cpu/gradients.hpp"
+#include "cpu/histogram_sums.hpp"
+#include "cpu/partition.hpp"
+#include "cpu/router.hpp"
+#include "support/random_data.hpp"
+
+namespace boostbin::cpu {
+namespace {
+
+std::vector<uint32_t> count_to(size_t size) {
+  std::vector<uint32_t> numbers(size);
+  std::iota(numbers.begin(), numbers.end(), 0);
+  return numbers;
+}
+
+TEST(Histogram, MatchesAPlainLoop) {
+  constexpr uint32_t rows = 13'001;
+  const BinMatrix bins = test::random_dataset(rows, test::assorted_features(), 1).bins;
+  const std::vector<Tile> tiles = make_tiles(bins, SparseColumns(bins));
+  std::vector<Gradient> gradients(rows);
+  for (uint32_t row = 0; row < rows; ++row) {
+    gradients[row] = {RandomKey(1).unit(row) - 0.5F, RandomKey(2).unit(row)};
+  }
+  for (const bool wide : {false, true}) {
+    const Quantiser quantiser{.sampler = {.kind = RowSampler::Kind::uniform, .share = 0.4F},
+                              .gradient_scale = wide ? 0x1p35 : 0x1p14,
+                              .hessian_scale = wide ? 0x1p35 : 0x1p14,
+                              .wide = wide};
+    RowOrder order{make_blocks(rows), Buffer<uint32_t>(rows), Buffer<uint32_t>(rows),
+                   Buffer<int64_t>(rows), Buffer<int64_t>(rows)};
+    Sums total;
+    for (Block& block : order.blocks)
+      total = total + quantise_block(quantiser, gradients.data(), block, order);
+
+    size_t features_seen = 0;
+    for (const Tile& tile : tiles) {
+      const std::vector<uint32_t> features = count_to(tile.features.size());
+      std::vector<double> sums(3 * size_t{tile.bins}, std::nan(""));
+      const TileHistogram histogram{sums.data(), tile.bins, 3};
+      HistogramFiller(tile.cells)
+          .fill({&tile, count_to(tile.columns), features, &order, order.blocks, 0, wide},
+                histogram);
+      restore_common_bins(tile, features, total, histogram);
+      for (const TileFeature& feature : tile.features) {
+        std::vector<Sums> expected(feature.bins.count);
+        for (uint32_t row = 0; row < rows; ++row) {
+          if (quantiser.sampler.factor(row, {}) == 0) continue;
+          Sums& bin = expected[bins.at(row, feature.feature)];
+          bin = bin + quantiser.quantise(row, gradients[row]) + Sums{.rows = 1};
+        }
+        std::partial_sum(expected.begin(), expected.end(), expected.begin());
+        for (size_t bin = 0; bin < expected.size(); ++bin) {
+          ASSERT_TRUE(histogram.up_to(feature.first_bin + bin) == expected[bin])
+              << feature.feature << ' ' << bin;
+        }
+        ++features_seen;
+      }
+    }
+    EXPECT_EQ(features_seen, bins.features().size());
+  }
+}
+
+TEST(Partition, MatchesAStablePartitionAndLeavesItsNeighboursAlone) {
+  const BinMatrix bins = test::random_dataset(1500, test::assorted_features(), 2).bins;
+  const Router router(bins);
+  constexpr Range block{128, 1500};
+  std::mt19937 random(3);
+  test::on_each_target([&] {
+    for (uint32_t feature = 0; feature < bins.features().size(); ++feature) {
+      const FeatureBins& layout = bins.features()[feature];
+      Split split{{.feature = feature,
+                   .position = static_cast<uint32_t>(random() % (layout.count - 1)),
+                   .missing_goes_left = random() % 2 == 0},
+                  BitField(layout.count)};
+      for (uint32_t bin = 0; bin < layout.count; bin += 1 + random() % 3) split.left_bins.set(bin);
+      for (const size_t count : {0, 1, 16, 31, 333}) {
+        std::vector<uint32_t> rows(count + partition_lanes);
+        for (uint32_t& row : rows) row = block.begin + random() % block.size();
+        std::vector<uint32_t> pairs = rows;
+        std::vector<uint32_t> expected = rows;
+        const auto right =
+            std::ranges::stable_partition(std::span(expected).first(count), [&](uint32_t row) {
+              return goes_left(bins.at(row, feature), layout, split.position,
+                               split.missing_goes_left, split.left_bins.view());
+            });
+        EXPECT_EQ(
+            router.divide(router.prepare(split), block, std::span(rows).first(count), pairs.data()),
+            count - right.size());
+        ASSERT_EQ(rows, expected) << feature;
+        ASSERT_EQ(pairs, expected) << feature;
+      }
+    }
+  });
+}
+
+TEST(Binner, MatchesThePlainSearchOnAndBesideEveryCut) {
+  for (const size_t cut_count : {0, 1, 2, 3, 16, 254, 1000}) {
+    std::vector<float> edges(cut_count);
+    std::iota(edges.begin(), edges.end(), -7.0F);
+    CutMatrix cuts;
+    cuts.add_numeric(edges);
+    RowBlock block{.values = {NAN, -INFINITY, INFINITY}};
+    for (float value = -30; value < static_cast<float>(cut_count); value += 0.5F)
+      block.values.push_back(value);
+    block.rows = block.values.size();
+    std::vector<Bin> expected;
+    for (const float value : block.values) {
+      const size_t below = std::ranges::count_if(edges, [&](float edge) { return edge < value; });
+      expected.push_back(std::isnan(value) ? cut_count + 1 : below);
+    }
+    test::on_each_target([&] {
+      CpuBinner binner;
+      binner.use_cuts(cuts);
+      std::vector<Bin> found(block.rows);
+      binner.assign_bins(block, found);
+      EXPECT_EQ(found, expected) << cut_count;
+    });
+  }
+}
+
+TEST(Bundles, OneHotColumnsAndSmallFeaturesShareOneByte) {
+  std::vector<test::RandomFeature> features(40, {.bins = 3, .density = 0.025, .exclusive_set = 1});
+  features.push_back({.bins = 4});
+  features.push_back({.bins = 3});
+  const BinMatrix bins = test::random_dataset(20'000, features, 4).bins;
+  const Bundling bundling = bundle_features(bins, SparseColumns(bins));
+  EXPECT_THAT(bundling.unbundled, testing::IsEmpty());
+  ASSERT_EQ(bundling.bundles.size(), 1);
+  EXPECT_EQ(bundling.bundles[0].codes, 41 * 3 * 2);
+}
+
+}  // namespace
+}  // namespace boostbin::cpu
