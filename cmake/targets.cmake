@@ -7,6 +7,13 @@ function(boostbin_library name)
   target_link_libraries(boostbin_${name} PUBLIC ${library_USES})
 endfunction()
 
+# For a library whose plain loops are hot: GCC vectorises little below -O3.
+function(boostbin_vectorise name)
+  if(NOT BOOSTBIN_SANITIZE)
+    target_compile_options(boostbin_${name} PRIVATE -O3)
+  endif()
+endfunction()
+
 # boostbin_test(NAME SOURCES ... USES ... [LABEL label]): one GoogleTest program, NAME_test.
 function(boostbin_test name)
   cmake_parse_arguments(PARSE_ARGV 1 test "" "LABEL" "SOURCES;USES")

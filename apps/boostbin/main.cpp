@@ -6,6 +6,7 @@
 #include "base/interrupt.hpp"
 #include "base/log.hpp"
 #include "base/output_file.hpp"
+#include "base/simd.hpp"
 #include "boostbin/error.hpp"
 #include "command.hpp"
 
@@ -30,6 +31,7 @@ int report_lack_of_memory() {
 int run(int count, char** arguments) {
   using namespace boostbin;
   try {
+    limit_simd_from_environment();
     run_command_line({train_command(), predict_command(), eval_command(), inspect_command()},
                      Names(arguments + 1, arguments + count));
     return 0;

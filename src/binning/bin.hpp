@@ -17,6 +17,7 @@ struct FeatureBins {
   /// The bin that a sparse feature does not store.
   Bin common = 0;
   bool categorical = false;
+  /// Only numeric features are.
   bool sparse = false;
 
   [[nodiscard]] BOOSTBIN_HOST_DEVICE constexpr Bin missing() const {

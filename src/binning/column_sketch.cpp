@@ -38,6 +38,12 @@ PriorityLevel priority_level(uint32_t row, float weight) {
 }
 
 void ColumnSketch::add(const SketchCells& cells, const SketchLimits& limits) {
+  // Nearly every entry of a sparse file comes this way.
+  if (cells.values.size() == 1 && stopped_sampling_ && counts_ && is_stored(cells.values[0])) {
+    ++stored_;
+    count(cells.values, limits.bins);
+    return;
+  }
   uint32_t zeros = 0;
   uint32_t stored = 0;
 #pragma omp simd reduction(+ : zeros, stored)
@@ -51,7 +57,7 @@ void ColumnSketch::add(const SketchCells& cells, const SketchLimits& limits) {
 
   if (counts_) count(cells.values, limits.bins);
   if (stopped_sampling_) return;
-  constexpr size_t repeats_that_settle = 1024;
+  constexpr size_t repeats_that_settle = 128;
   if (counts_ && stored_ > repeats_that_settle * counts_->size()) {
     stopped_sampling_ = true;
     values_ = std::vector<float>();

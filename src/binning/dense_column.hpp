@@ -10,6 +10,15 @@
 
 namespace boostbin {
 
+template <uint32_t Bits>
+Bin packed_bin(const uint8_t* bytes, size_t row) {
+  if constexpr (Bits == 4) return (bytes[row / 2] >> (4 * (row % 2))) & 15;
+  if constexpr (Bits == 8) return bytes[row];
+  Bin bin = 0;
+  std::memcpy(&bin, bytes + (2 * row), sizeof bin);
+  return bin;
+}
+
 /// One feature's bin for every row, at 4, 8 or 16 bits, low bits first.
 class DenseColumn {
  public:
@@ -20,9 +29,8 @@ class DenseColumn {
   [[nodiscard]] std::span<const uint8_t> bytes() const { return bytes_; }
 
   [[nodiscard]] Bin at(size_t row) const {
-    Bin word = 0;
-    std::memcpy(&word, &bytes_[row * bits_ / 8], sizeof word);
-    return static_cast<Bin>((word >> (row * bits_ % 8)) & ((1U << bits_) - 1));
+    if (bits_ == 4) return packed_bin<4>(bytes_.data(), row);
+    return bits_ == 8 ? packed_bin<8>(bytes_.data(), row) : packed_bin<16>(bytes_.data(), row);
   }
 
   /// Sets rows that were not set before. Threads may write different rows at once.

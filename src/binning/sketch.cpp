@@ -65,8 +65,9 @@ void Sketch::distribute(const RowBlock& block, auto&& sketch_of, auto&& use) {
     uint32_t row;
     float value;
   };
-  std::array<std::vector<Cell>, shard_count> dealt;
-  for (auto& cells : dealt) cells.reserve(2 * block.values.size() / shard_count);
+  thread_local std::array<std::vector<Cell>, shard_count> own_dealt;
+  auto& dealt = own_dealt;
+  for (auto& cells : dealt) cells.clear();
   for (uint32_t row = 0; row < block.rows; ++row) {
     for (size_t entry = block.row_starts[row]; entry < block.row_starts[row + 1]; ++entry) {
       const uint32_t number = sketch_of(block.columns[entry]);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <bit>
 #include <cstddef>
 #include <cstdint>
@@ -17,17 +18,23 @@ class ValueCounts {
     uint32_t count = 0;
   };
 
-  void add(float value, uint32_t count = 1) {
+  void add(float value) {
+    // The first value seen is often the usual one, as 1 is in text, and is counted without a probe.
+    if (first_.count == 0 || value == first_.value) {
+      first_ = {value, first_.count + 1};
+      return;
+    }
+    if (2 * others_ >= slots_.size()) grow();
     Entry& entry = find(value);
-    const bool fresh = entry.count == 0;
-    entry = {value, entry.count + count};
-    if (fresh && 2 * ++size_ > slots_.size()) grow();
+    others_ += entry.count == 0 ? 1 : 0;
+    entry = {value, entry.count + 1};
   }
 
-  [[nodiscard]] size_t size() const { return size_; }
+  [[nodiscard]] size_t size() const { return others_ + (first_.count > 0 ? 1 : 0); }
 
   [[nodiscard]] std::vector<Entry> entries() const {
     std::vector<Entry> used = slots_;
+    used.push_back(first_);
     std::erase_if(used, [](const Entry& entry) { return entry.count == 0; });
     return used;
   }
@@ -41,13 +48,15 @@ class ValueCounts {
   }
 
   void grow() {
-    for (const Entry& entry : std::exchange(slots_, std::vector<Entry>(4 * slots_.size()))) {
+    for (const Entry& entry :
+         std::exchange(slots_, std::vector<Entry>(std::max<size_t>(4, 4 * slots_.size())))) {
       if (entry.count != 0) find(entry.value) = entry;
     }
   }
 
-  std::vector<Entry> slots_ = std::vector<Entry>(4);
-  size_t size_ = 0;
+  Entry first_;
+  uint32_t others_ = 0;
+  std::vector<Entry> slots_;
 };
 
 }  // namespace boostbin

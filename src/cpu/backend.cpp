@@ -98,7 +98,9 @@ std::vector<Split> CpuBackend::expand(std::span<const Expansion> batch) {
       const Range places = block.nodes[batch[next].parent];
       uint32_t* pairs = plan_->quantiser.wide ? nullptr : &order_.pairs[places.begin];
       const std::span own(&order_.rows[places.begin], places.size());
-      const uint32_t middle = places.begin + router_.divide(routes[next], block.rows, own, pairs);
+      uint32_t middle = places.begin;
+      if (!own.empty())
+        middle += partition_rows(router_.test(routes[next], block.rows), own, pairs);
       block.nodes[batch[next].left] = {places.begin, middle};
       block.nodes[batch[next].left + 1] = {middle, places.end};
     }
@@ -109,14 +111,14 @@ std::vector<Split> CpuBackend::expand(std::span<const Expansion> batch) {
 
 void CpuBackend::find_leaves(const LeafFinder& finder, const Block& block, uint32_t* leaves) {
   if (block.nodes.front().size() == block.rows.size()) {
-    finder.from_order(router_, block, order_, divided_, leaves);
+    finder.from_order(router_, block, order_, leaves);
   } else {
     finder.from_root(router_, block.rows, leaves);
   }
 }
 
 std::vector<uint32_t> CpuBackend::leaves(const GrownTree& tree) {
-  const LeafFinder finder(tree, router_);
+  const LeafFinder finder(tree, router_, divided_);
   std::vector<uint32_t> leaves(rows());
   parallel_for(order_.blocks.size(), [&](size_t index) {
     const Block& block = order_.blocks[index];
@@ -126,7 +128,7 @@ std::vector<uint32_t> CpuBackend::leaves(const GrownTree& tree) {
 }
 
 void CpuBackend::finish_tree(const GrownTree& tree) {
-  const LeafFinder finder(tree, router_);
+  const LeafFinder finder(tree, router_, divided_);
   const size_t training_blocks = order_.blocks.size();
   parallel_for(training_blocks + validation_blocks_.size(), [&](size_t index) {
     const bool training = index < training_blocks;

@@ -1,6 +1,8 @@
 #include "cpu/binner.hpp"
 
 #include <algorithm>
+#include <cmath>
+#include <limits>
 
 #include "base/parallel.hpp"
 #include "binning/cut_rule.hpp"
@@ -15,40 +17,28 @@ HWY_BEFORE_NAMESPACE();
 namespace boostbin::cpu::HWY_NAMESPACE {
 namespace hn = hwy::HWY_NAMESPACE;
 
-/// `find_bin` for many values: every lane takes the same halving steps, so nothing branches.
-void find_bins(std::span<const float> values, std::span<const float> cuts, Bin* bins) {
-  const hn::ScalableTag<float> floats;
-  const hn::RebindToSigned<decltype(floats)> indices;
-  const hn::Rebind<Bin, decltype(floats)> narrow;
-  const size_t lanes = hn::Lanes(floats);
-  const auto missing = hn::Set(indices, static_cast<int32_t>(cuts.size()) + 1);
-  const auto step = [&](auto low, auto value, size_t offset, size_t stride) HWY_ATTR {
-    const auto below = hn::Lt(hn::GatherIndex(floats, &cuts[offset], low), value);
-    const auto advance = hn::Set(indices, static_cast<int32_t>(stride));
-    return hn::Add(low, hn::IfThenElseZero(hn::RebindMask(indices, below), advance));
-  };
-  const auto finish = [&](auto low, auto value, Bin* out) HWY_ATTR {
-    const auto is_number = hn::RebindMask(indices, hn::Eq(value, value));
-    const auto bin = hn::IfThenElse(is_number, step(low, value, 0, 1), missing);
-    hn::StoreU(hn::DemoteTo(narrow, bin), narrow, out);
-  };
-
-  // Two searches at once hide the gathers' latency.
-  size_t done = 0;
-  for (; !cuts.empty() && done + (2 * lanes) <= values.size(); done += 2 * lanes) {
-    const auto first = hn::LoadU(floats, &values[done]);
-    const auto second = hn::LoadU(floats, &values[done + lanes]);
-    auto first_low = hn::Zero(indices);
-    auto second_low = hn::Zero(indices);
-    for (size_t length = cuts.size(); length > 1; length -= length / 2) {
-      first_low = step(first_low, first, (length / 2) - 1, length / 2);
-      second_low = step(second_low, second, (length / 2) - 1, length / 2);
+/// `find_bin` for many values, with one or two SIMD compares for each level of the search tree.
+void find_bins(std::span<const float> values, std::span<const float> tree, Bin missing, Bin* bins) {
+  const hn::CappedTag<float, CpuBinner::fan_out> floats;
+  const auto child = [&](const float* node, float value) HWY_ATTR {
+    size_t below = 0;
+    for (size_t key = 0; key < CpuBinner::fan_out; key += hn::Lanes(floats)) {
+      below += hn::CountTrue(floats, hn::Lt(hn::LoadU(floats, node + key), hn::Set(floats, value)));
     }
-    finish(first_low, first, bins + done);
-    finish(second_low, second, bins + done + lanes);
+    return below;
+  };
+  std::fill_n(bins, values.size(), 0);
+  // Level by level, so that no value waits for the one before it.
+  for (size_t width = CpuBinner::fan_out; !tree.empty(); width *= CpuBinner::fan_out) {
+    for (size_t index = 0; index < values.size(); ++index) {
+      const size_t node = bins[index] * CpuBinner::fan_out;
+      bins[index] = static_cast<Bin>(node + child(&tree[node], values[index]));
+    }
+    tree = tree.subspan(std::min(width, tree.size()));
   }
-  for (; done < values.size(); ++done)
-    bins[done] = find_bin(values[done], cuts.data(), cuts.size());
+  for (size_t index = 0; index < values.size(); ++index) {
+    bins[index] = std::isnan(values[index]) ? missing : bins[index];
+  }
 }
 
 }  // namespace boostbin::cpu::HWY_NAMESPACE
@@ -59,6 +49,23 @@ namespace boostbin::cpu {
 namespace {
 
 HWY_EXPORT(find_bins);
+
+/// The levels one after another, from the root. A key is the last cut under its child, and the
+/// last level is the cuts themselves. Infinity pads each level, as no value lies above it.
+std::vector<float> search_tree(std::span<const float> cuts) {
+  constexpr size_t fan_out = CpuBinner::fan_out;
+  size_t span = 1;
+  while (span * fan_out <= cuts.size()) span *= fan_out;
+  std::vector<float> tree;
+  for (size_t width = fan_out; span > 0; span /= fan_out, width *= fan_out) {
+    const size_t keys = span > 1 ? width : ((cuts.size() / fan_out) + 1) * fan_out;
+    for (size_t key = 1; key <= keys; ++key) {
+      tree.push_back(key * span <= cuts.size() ? cuts[(key * span) - 1]
+                                               : std::numeric_limits<float>::infinity());
+    }
+  }
+  return tree;
+}
 
 /// A `Word` is a sort key, with the weight below it if there is room.
 template <typename Word>
@@ -98,6 +105,14 @@ std::vector<std::vector<float>> CpuBinner::choose_cuts(std::span<const ColumnSam
   return cuts;
 }
 
+void CpuBinner::use_cuts(const CutMatrix& cuts) {
+  cuts_ = &cuts;
+  trees_.clear();
+  for (size_t feature = 0; feature < cuts.features().size(); ++feature) {
+    trees_.push_back(search_tree(cuts.cuts(feature)));
+  }
+}
+
 void CpuBinner::assign_bins(const RowBlock& block, std::span<Bin> bins) {
   if (block.is_sparse()) {
     for (size_t entry = 0; entry < bins.size(); ++entry) {
@@ -111,7 +126,8 @@ void CpuBinner::assign_bins(const RowBlock& block, std::span<Bin> bins) {
     if (cuts_->features()[feature].categorical) {
       std::ranges::transform(values, out, [&](float value) { return cuts_->bin(feature, value); });
     } else {
-      HWY_DYNAMIC_DISPATCH(find_bins)(values, cuts_->cuts(feature), out);
+      HWY_DYNAMIC_DISPATCH(find_bins)(values, trees_[feature], cuts_->features()[feature].missing(),
+                                      out);
     }
   }
 }

@@ -27,6 +27,7 @@ struct Bundle {
 };
 
 struct Bundling {
+  /// Those of over 256 codes come first.
   std::vector<Bundle> bundles;
   /// The sparse features that are in no bundle, rising.
   std::vector<uint32_t> unbundled;

@@ -9,8 +9,8 @@ namespace boostbin::cpu {
 void search_categories(const SearchJob& job, const TileFeature& feature, Split& best) {
   const SplitRules rules = job.plan->rules;
   const auto sums_of = [&](uint32_t bin) {
-    const Sums through = job.histogram.up_to(feature.first_bin + bin);
-    return bin == 0 ? through : through - job.histogram.up_to(feature.first_bin + bin - 1);
+    const Sums through = job.histogram.at(feature.first_bin + bin);
+    return bin == 0 ? through : through - job.histogram.at(feature.first_bin + bin - 1);
   };
 
   // Most categories are absent from a deep node, and the hessians alone show which.

@@ -12,9 +12,10 @@
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
+#include "cpu/compress-inl.hpp"
+
 HWY_BEFORE_NAMESPACE();
 namespace boostbin::cpu::HWY_NAMESPACE {
-namespace hn = hwy::HWY_NAMESPACE;
 
 /// Few enough rows for a stage's results to stay in the first cache for the next.
 constexpr size_t strip_rows = 512;
@@ -109,18 +110,19 @@ size_t sample_strip(RowSampler sampler, const Gradient* gradients, uint32_t firs
   }
   if constexpr (Kind == RowSampler::Kind::all) return count;
 
-  const hn::ScalableTag<float> floats;
-  const hn::RebindToUnsigned<decltype(floats)> words;
+  const Words words;
+  const hn::Rebind<float, Words> floats;
   std::fill(factors.begin() + count, factors.end(), 0);
   size_t kept = 0;
-  for (size_t index = 0; index < count; index += hn::Lanes(floats)) {
-    const auto keep = hn::Gt(hn::LoadU(floats, &factors[index]), hn::Zero(floats));
-    const auto some_rows =
-        hn::Compress(hn::LoadU(words, rows + index), hn::RebindMask(words, keep));
-    hn::StoreU(some_rows, words, rows + kept);
-    hn::StoreU(hn::Compress(hn::LoadU(floats, firsts + index), keep), floats, firsts + kept);
-    hn::StoreU(hn::Compress(hn::LoadU(floats, seconds + index), keep), floats, seconds + kept);
-    kept += hn::CountTrue(floats, keep);
+  for (size_t index = 0; index < count; index += hn::Lanes(words)) {
+    const auto keep =
+        hn::RebindMask(words, hn::Gt(hn::LoadU(floats, &factors[index]), hn::Zero(floats)));
+    hn::StoreU(compress(hn::LoadU(words, rows + index), keep), words, rows + kept);
+    for (float* values : {firsts, seconds}) {
+      const auto packed = compress(hn::BitCast(words, hn::LoadU(floats, values + index)), keep);
+      hn::StoreU(hn::BitCast(floats, packed), floats, values + kept);
+    }
+    kept += hn::CountTrue(words, keep);
   }
   return kept;
 }

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <array>
-#include <bit>
+
 #include <utility>
 
 #include "cpu/histogram_sums.hpp"
@@ -10,9 +10,10 @@
 namespace boostbin::cpu {
 namespace {
 
-/// How far ahead rows are fetched: about a memory latency's worth of work, several times over.
-constexpr size_t lookahead = 32;
-constexpr size_t batch_rows = 512;
+/// Rows are fetched from memory this far ahead, and into the first cache only shortly before use.
+constexpr size_t lookahead = 24;
+constexpr size_t near_lookahead = 4;
+constexpr size_t batch_rows = 128;
 
 struct Batch {
   /// Readable for `lookahead` more, which are valid row numbers.
@@ -21,62 +22,90 @@ struct Batch {
   size_t count;
 };
 
-/// The hot loop. `add_row(codes, addend)` updates the cells of one row.
-template <typename Code>
-void for_each_row(const Code* codes, size_t stride, Batch batch, auto add_row) {
+/// Kept opaque, a cell's address stays one register plus a constant, the cheapest form on x86.
+uint64_t* cell_at(uint64_t* cells, size_t code) {
+  uint64_t* cell = cells + code;
+  asm volatile("" : "+r"(cell));
+  return cell;
+}
+
+/// The hot loop. `add_bytes(codes, addend)` updates the cells of a row's byte columns.
+template <bool HasWords>
+void add_rows(const DenseRows& dense, Batch batch, uint64_t* cells, auto add_bytes) {
+  const uint8_t* bytes = dense.bytes.data();
+  const size_t stride = dense.stride;
+  const size_t word_columns = HasWords ? dense.word_columns : 0;
+  uint64_t* word_cells = cells + (size_t{dense.byte_columns} * byte_column_cells);
   for (size_t index = 0; index < batch.count; ++index) {
-    __builtin_prefetch(codes + (batch.rows[index + lookahead] * stride));
-    add_row(codes + (batch.rows[index] * stride), batch.addends[index]);
+    __builtin_prefetch(bytes + (batch.rows[index + lookahead] * stride), 0, 2);
+    __builtin_prefetch(bytes + (batch.rows[index + near_lookahead] * stride));
+    const uint8_t* row = bytes + (batch.rows[index] * stride);
+    const uint64_t addend = batch.addends[index];
+    for (size_t column = 0; column < word_columns; ++column) {
+      word_cells[packed_bin<16>(row, column)] += addend;
+    }
+    add_bytes(row + (2 * word_columns), addend);
   }
 }
 
-template <typename Code>
-void add_cell(uint64_t* cells, size_t column, Code code, uint64_t addend) {
-  // Made opaque, the address stays one register plus a constant, which x86 adds to more cheaply.
-  uint64_t* cell = cells + code;
-  asm("" : "+r"(cell));
-  cell[sizeof(Code) == 1 ? column * byte_column_cells : 0] += addend;
-}
-
-template <typename Code, size_t Columns>
-void add_all_columns(const Code* codes, Batch batch, uint64_t* cells) {
-  for_each_row(codes, std::bit_ceil(Columns), batch, [=](const Code* row, uint64_t addend) {
-#pragma GCC unroll 32
-    for (size_t column = 0; column < Columns; ++column)
-      add_cell(cells, column, row[column], addend);
+template <bool HasWords, size_t Columns>
+void add_all_columns(const DenseRows& dense, Batch batch, uint64_t* cells) {
+  add_rows<HasWords>(dense, batch, cells, [cells](const uint8_t* codes, uint64_t addend) {
+    // Reading several codes before any cell is written keeps the loads clear of the stores.
+    constexpr size_t group = 6;
+#pragma GCC unroll 8
+    for (size_t first = 0; first < Columns; first += group) {
+      std::array<uint64_t*, group> targets;
+      const size_t count = std::min(group, Columns - first);
+#pragma GCC unroll 8
+      for (size_t next = 0; next < count; ++next)
+        targets[next] = cell_at(cells, codes[first + next]);
+#pragma GCC unroll 8
+      for (size_t next = 0; next < count; ++next) {
+        targets[next][(first + next) * byte_column_cells] += addend;
+      }
+    }
   });
 }
 
-template <typename Code>
-void add_dense(const HistogramJob& job, const Code* codes, Batch batch, uint64_t* cells) {
-  static constexpr auto by_width = []<size_t... Less>(std::index_sequence<Less...>) {
-    return std::array{&add_all_columns<Code, Less + 1>...};
-  }(std::make_index_sequence<tile_row_bytes / sizeof(Code)>());
+template <bool HasWords>
+void add_dense(const DenseRows& dense, std::span<const uint32_t> used, Batch batch,
+               uint64_t* cells) {
+  static constexpr auto by_width = []<size_t... Columns>(std::index_sequence<Columns...>) {
+    return std::array{&add_all_columns<HasWords, Columns>...};
+  }(std::make_index_sequence<tile_row_bytes + 1>());
   // A few unused columns cost less than choosing among them.
-  if (4 * job.columns.size() > 3 * size_t{job.tile->columns}) {
-    by_width[job.tile->columns - 1](codes, batch, cells);
+  if (4 * used.size() >= 3 * size_t{dense.byte_columns}) {
+    by_width[dense.byte_columns](dense, batch, cells);
     return;
   }
-  for_each_row(codes, job.tile->stride, batch,
-               [cells, columns = job.columns](const Code* row, uint64_t addend) {
+  add_rows<HasWords>(dense, batch, cells, [cells, used](const uint8_t* codes, uint64_t addend) {
 #pragma GCC unroll 4
-                 for (const uint32_t column : columns) add_cell(cells, column, row[column], addend);
-               });
+    for (const size_t column : used) cells[(column * byte_column_cells) + codes[column]] += addend;
+  });
 }
 
-void add_sparse(const SparseRows& sparse, Batch batch, uint64_t* __restrict cells) {
-  const uint64_t* starts = sparse.row_starts.data();
-  const uint32_t* entries = sparse.entries.data();
+template <typename Cell>
+void add_sparse(const uint64_t* starts, const Cell* entries, Batch batch,
+                uint64_t* __restrict cells) {
   for (size_t index = 0; index < batch.count; ++index) {
-    __builtin_prefetch(starts + batch.rows[index + (lookahead / 2)]);
-    const uint32_t* ahead = entries + starts[batch.rows[index + (lookahead / 4)]];
-    for (const size_t line : {0, 1, 2}) __builtin_prefetch(ahead + (16 * line));
+    __builtin_prefetch(starts + batch.rows[index + (2 * near_lookahead)]);
+    const Cell* ahead = entries + starts[batch.rows[index + near_lookahead]];
+    __builtin_prefetch(ahead);
+    __builtin_prefetch(ahead + (64 / sizeof(Cell)));
     const uint64_t addend = batch.addends[index];
-    const uint32_t* end = entries + starts[batch.rows[index] + 1];
-#pragma GCC unroll 4
-    for (const uint32_t* entry = entries + starts[batch.rows[index]]; entry < end; ++entry) {
-      cells[*entry] += addend;
-    }
+    const uint32_t row = batch.rows[index];
+    const std::span own(entries + starts[row], entries + starts[row + 1]);
+    for (const Cell cell : own) cells[cell] += addend;
+  }
+}
+
+/// Fetches the first batch's worth of a range of the order.
+void prefetch_places(const RowOrder& order, Range places) {
+  const size_t end = std::min<size_t>(places.end, places.begin + batch_rows + lookahead);
+  for (size_t place = places.begin; place < end; place += 16) {
+    __builtin_prefetch(&order.rows[place], 0, 2);
+    __builtin_prefetch(&order.pairs[place], 0, 2);
   }
 }
 
@@ -108,19 +137,15 @@ void HistogramFiller::fill_channel(const HistogramJob& job, Channel channel,
   };
   for (const Block& block : job.blocks) {
     Range rest = block.nodes[job.node];
-    if (&block != &job.blocks.back()) {
-      const uint32_t next = (&block + 1)->nodes[job.node].begin;
-      for (const size_t line : {0, 1, 2, 3}) {
-        __builtin_prefetch(&job.order->rows[next + (16 * line)]);
-        __builtin_prefetch(&job.order->pairs[next + (16 * line)]);
-      }
-    }
+    const Range next = &block != &job.blocks.back() ? (&block + 1)->nodes[job.node] : Range();
     if (channel == Channel::narrow_pair && rows_in_cells + rest.size() > narrow_capacity) drain();
     rows_in_cells += rest.size();
     while (rest.size() > 0) {
       const uint32_t count = std::min<size_t>(rest.size(), batch_rows + lookahead - staged_);
       stage(*job.order, channel, {rest.begin, rest.begin + count});
       rest.begin += count;
+      if (rest.size() > 0) prefetch_places(*job.order, rest);
+      if (rest.size() < batch_rows) prefetch_places(*job.order, next);
       if (staged_ == batch_rows + lookahead) add_staged(job, batch_rows);
     }
   }
@@ -146,12 +171,14 @@ void HistogramFiller::stage(const RowOrder& order, Channel channel, Range places
 void HistogramFiller::add_staged(const HistogramJob& job, size_t count) {
   const Tile& tile = *job.tile;
   const Batch batch{rows_.data(), addends_.data(), count};
-  if (tile.sparse != nullptr) {
-    add_sparse(*tile.sparse, batch, cells_.data());
-  } else if (tile.words.empty()) {
-    add_dense(job, tile.bytes.data(), batch, cells_.data());
+  const SparseCells& sparse = tile.sparse;
+  if (!tile.is_sparse()) {
+    (tile.dense.word_columns > 0 ? add_dense<true> : add_dense<false>)(tile.dense, job.byte_columns,
+                                                                       batch, cells_.data());
+  } else if (sparse.wide.empty()) {
+    add_sparse(sparse.row_starts.data(), sparse.narrow.data(), batch, cells_.data());
   } else {
-    add_dense(job, tile.words.data(), batch, cells_.data());
+    add_sparse(sparse.row_starts.data(), sparse.wide.data(), batch, cells_.data());
   }
   staged_ -= count;
   std::copy_n(&rows_[count], staged_, rows_.data());

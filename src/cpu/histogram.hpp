@@ -12,16 +12,16 @@
 
 namespace boostbin::cpu {
 
-/// A tile's part of a histogram, as planes of gradients, hessians and perhaps rows. Each bin holds
-/// the sum of itself and the feature's bins before it: subtraction works as well on those, and a
-/// search then has no running sum to wait for. Doubles hold the integers exactly.
+/// A tile's part of a histogram, as planes of gradients, hessians and perhaps rows. In a dense tile
+/// each bin holds the sum of itself and the feature's bins before it: subtraction works as well on
+/// those, and a search then has no running sum to wait for. Doubles hold the integers exactly.
 struct TileHistogram {
   double* data = nullptr;
   size_t bins = 0;
   size_t planes = 0;
 
   [[nodiscard]] double* plane(size_t index) const { return data + (index * bins); }
-  [[nodiscard]] Sums up_to(size_t bin) const {
+  [[nodiscard]] Sums at(size_t bin) const {
     return {static_cast<int64_t>(plane(0)[bin]), static_cast<int64_t>(plane(1)[bin]),
             planes > 2 ? static_cast<int64_t>(plane(2)[bin]) : 0};
   }
@@ -33,9 +33,9 @@ enum class Channel : uint8_t { narrow_pair, wide_gradient, wide_hessian, row_cou
 /// The rows of a node in some blocks, over some features of a tile.
 struct HistogramJob {
   const Tile* tile = nullptr;
-  /// The columns that the tree uses, rising.
-  std::span<const uint32_t> columns;
-  /// Places in the tile's features. The others' bins are left as they were.
+  /// Those that the tree uses, counted from the first byte column.
+  std::span<const uint32_t> byte_columns;
+  /// Places in the tile's features. In a dense tile, the others' bins are left as they were.
   std::span<const uint32_t> features;
   const RowOrder* order = nullptr;
   std::span<const Block> blocks;

@@ -2,6 +2,8 @@
 
 #include <array>
 
+#include "base/portable_math.hpp"
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "cpu/histogram_sums.cpp"
 #include <hwy/foreach_target.h>
@@ -17,50 +19,65 @@ void widen(const uint32_t* pairs, std::span<uint64_t> addends) {
   }
 }
 
+/// Converts `count` cells into the histogram from `bin` on.
+HWY_INLINE void unpack(const uint64_t* cells, size_t count, Channel channel, bool first,
+                       const TileHistogram& out, size_t bin) {
+  if (channel != Channel::narrow_pair) {
+    const size_t plane = channel == Channel::row_count      ? 2
+                         : channel == Channel::wide_hessian ? 1
+                                                            : 0;
+    double* sums = out.plane(plane) + bin;
+    for (size_t index = 0; index < count; ++index) {
+      sums[index] =
+          (first ? 0 : sums[index]) + static_cast<double>(static_cast<int64_t>(cells[index]));
+    }
+    return;
+  }
+  double* gradients = out.plane(0) + bin;
+  double* hessians = out.plane(1) + bin;
+  // Set in the fraction of 2^52, a 32-bit number becomes a double on any SIMD target.
+  const auto to_double = [](uint64_t bits) {
+    return copy_bits<double>(bits | 0x4330000000000000U) - 0x1p52;
+  };
+#pragma omp simd
+  for (size_t index = 0; index < count; ++index) {
+    const double gradient = to_double((cells[index] >> 32) ^ 0x80000000U) - 0x1p31;
+    const double hessian = to_double(cells[index] & 0xffffffffU);
+    gradients[index] = first ? gradient : gradients[index] + gradient;
+    hessians[index] = first ? hessian : hessians[index] + hessian;
+  }
+}
+
 void drain(const HistogramJob& job, Channel channel, uint64_t* all_cells, bool first,
            const TileHistogram& out) {
-  const size_t plane = channel == Channel::row_count ? 2 : channel == Channel::wide_hessian ? 1 : 0;
+  if (job.tile->is_sparse()) return unpack(all_cells, out.bins, channel, first, out, 0);
   for (const uint32_t place : job.features) {
     const TileFeature& feature = job.tile->features[place];
-    const size_t count = feature.bins.count;
-    uint64_t* cells = all_cells + feature.first_cell;
+    const std::span cells(all_cells + feature.first_cell, feature.bins.count);
     // One running sum serves both halves of a pair: the hessians never carry into the gradients.
     uint64_t sum = 0;
-#pragma GCC unroll 4
-    for (size_t bin = 0; bin < count; ++bin) cells[bin] = sum += cells[bin];
-
-    double* __restrict sums = out.plane(plane) + feature.first_bin;
-    if (channel != Channel::narrow_pair) {
-      for (size_t bin = 0; bin < count; ++bin) {
-        sums[bin] = (first ? 0 : sums[bin]) + static_cast<double>(static_cast<int64_t>(cells[bin]));
-      }
-      continue;
-    }
-    double* __restrict hessians = out.plane(1) + feature.first_bin;
-    for (size_t bin = 0; bin < count; ++bin) {
-      const double gradient = static_cast<int32_t>(cells[bin] >> 32);
-      const double hessian = static_cast<int32_t>(cells[bin]);
-      sums[bin] = first ? gradient : sums[bin] + gradient;
-      hessians[bin] = first ? hessian : hessians[bin] + hessian;
-    }
+#pragma GCC unroll 8
+    for (uint64_t& cell : cells) cell = sum += cell;
+    unpack(cells.data(), cells.size(), channel, first, out, feature.first_bin);
   }
 }
 
 void combine(const Tile& tile, std::span<const uint32_t> features, const TileHistogram& left,
              double sign, const TileHistogram& right, const TileHistogram& out) {
-  for (size_t next = 0; next < features.size();) {
-    // Neighbouring features make one long run.
-    const size_t begin = tile.features[features[next]].first_bin;
-    while (next + 1 < features.size() && features[next + 1] == features[next] + 1) ++next;
-    const TileFeature& last = tile.features[features[next++]];
-    const size_t end = last.first_bin + last.bins.count;
+  const auto combine_run = [&](size_t begin, size_t end) HWY_ATTR {
     for (size_t plane = 0; plane < out.planes; ++plane) {
       const double* from = left.plane(plane);
       const double* other = right.plane(plane);
       double* to = out.plane(plane);
+      const double factor = sign;
 #pragma omp simd
-      for (size_t bin = begin; bin < end; ++bin) to[bin] = from[bin] + (sign * other[bin]);
+      for (size_t bin = begin; bin < end; ++bin) to[bin] = from[bin] + (factor * other[bin]);
     }
+  };
+  if (tile.is_sparse() || features.size() == tile.features.size()) return combine_run(0, tile.bins);
+  for (const uint32_t place : features) {
+    const TileFeature& feature = tile.features[place];
+    combine_run(feature.first_bin, feature.first_bin + feature.bins.count);
   }
 }
 
@@ -91,6 +108,7 @@ void combine_histograms(const Tile& tile, std::span<const uint32_t> features,
 
 void restore_common_bins(const Tile& tile, std::span<const uint32_t> features, const Sums& total,
                          const TileHistogram& histogram) {
+  if (tile.is_sparse()) return;
   const std::array totals{total.gradient, total.hessian, total.rows};
   for (const uint32_t place : features) {
     const TileFeature& feature = tile.features[place];

@@ -22,7 +22,7 @@ void combine_histograms(const Tile& tile, std::span<const uint32_t> features,
                         const TileHistogram& left, double sign, const TileHistogram& right,
                         const TileHistogram& out);
 
-/// Gives each sparse feature's common bin what its other bins leave of the node's total.
+/// Gives each bundled sparse feature's common bin what its other bins leave of the node's total.
 void restore_common_bins(const Tile& tile, std::span<const uint32_t> features, const Sums& total,
                          const TileHistogram& histogram);
 

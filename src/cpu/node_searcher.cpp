@@ -23,7 +23,7 @@ NodeSearcher::NodeSearcher(std::vector<Tile> tiles, const RowOrder& order, size_
     most_bins = std::max<size_t>(most_bins, tile.bins);
   }
   for (size_t worker = 0; worker < worker_count(); ++worker) {
-    workers_.push_back({HistogramFiller(most_cells), Buffer<double>(3 * most_bins), {}});
+    workers_.push_back({HistogramFiller(most_cells), Buffer<double>(3 * most_bins)});
   }
 }
 
@@ -44,7 +44,10 @@ Split NodeSearcher::search_root(const TreePlan& plan, const Sums& sums, const No
       const TileFeature& feature = tiles_[tile].features[place];
       if (!plan.features.test(feature.feature)) continue;
       tree_features_[tile].push_back(place);
-      if (columns.empty() || columns.back() != feature.column) columns.push_back(feature.column);
+      const uint32_t words = tiles_[tile].dense.word_columns;
+      if (feature.column < words || (!columns.empty() && columns.back() == feature.column - words))
+        continue;
+      columns.push_back(feature.column - words);
     }
   }
   std::vector<Family> root{
@@ -77,9 +80,7 @@ std::vector<Split> NodeSearcher::search_children(std::span<const Expansion> batc
 void NodeSearcher::give_slot(Child& child) {
   if (!child.search->may_expand) return;
   child.slot = slots_.acquire();
-  if (child.slot != kept_.size()) return;
-  kept_.push_back({Buffer<double>(planes_ * first_bins_.back()),
-                   std::vector<std::vector<uint32_t>>(tiles_.size())});
+  if (child.slot == kept_.size()) kept_.emplace_back(planes_ * first_bins_.back());
 }
 
 std::vector<Split> NodeSearcher::search_families(std::vector<Family>& families, size_t node_count) {
@@ -135,51 +136,43 @@ std::vector<Split> NodeSearcher::search_families(std::vector<Family>& families, 
 void NodeSearcher::run(Job& job, size_t part) {
   const Family& family = *job.family;
   Worker& worker = workers_[worker_index()];
-  // A copy, since the derived child's list replaces its parent's.
-  worker.features =
-      family.derived ? kept_[*family.derived->slot].features[job.tile] : tree_features_[job.tile];
-
   const bool in_place = job.parts == 1 && family.built.slot;
   const TileHistogram built =
       in_place ? kept_view(*family.built.slot, job.tile) : view(worker.built.data(), job.tile);
   const size_t begin = part * order_.blocks.size() / job.parts;
   const size_t end = (part + 1) * order_.blocks.size() / job.parts;
   worker.filler.fill({.tile = &tiles_[job.tile],
-                      .columns = tree_columns_[job.tile],
-                      .features = worker.features,
+                      .byte_columns = tree_columns_[job.tile],
+                      .features = tree_features_[job.tile],
                       .order = &order_,
                       .blocks = std::span(order_.blocks).subspan(begin, end - begin),
                       .node = family.built.node,
                       .wide = plan_->quantiser.wide},
                      built);
   if (job.parts == 1) {
-    finish(job, worker.features, built);
+    finish(job, built);
   } else {
-    merge_part(job, worker.features, built);
+    merge_part(job, built);
   }
 }
 
-void NodeSearcher::merge_part(Job& job, std::span<const uint32_t> features,
-                              const TileHistogram& own) {
+void NodeSearcher::merge_part(Job& job, const TileHistogram& own) {
   const HistogramSlots::Slot slot = job.family->built.slot;
   const std::scoped_lock lock(job.mutex);
   if (!slot) job.partial.resize(planes_ * own.bins);
   const TileHistogram whole =
       slot ? kept_view(*slot, job.tile) : view(job.partial.data(), job.tile);
   const bool first = job.parts_done++ == 0;
-  combine_histograms(tiles_[job.tile], features, own, first ? 0 : 1, first ? own : whole, whole);
-  if (job.parts_done == job.parts) finish(job, features, whole);
+  combine_histograms(tiles_[job.tile], tree_features_[job.tile], own, first ? 0 : 1,
+                     first ? own : whole, whole);
+  if (job.parts_done == job.parts) finish(job, whole);
 }
 
-void NodeSearcher::finish(Job& job, std::span<const uint32_t> features,
-                          const TileHistogram& built) {
+void NodeSearcher::finish(Job& job, const TileHistogram& built) {
   const Tile& tile = tiles_[job.tile];
+  const std::span<const uint32_t> features = tree_features_[job.tile];
   const auto search_child = [&](const Child& child, const TileHistogram& histogram) {
-    const SearchJob search{&tile, features, histogram, child.sums, child.search, plan_};
-    if (child.slot && child.search->may_expand) {
-      keep_splittable(search, kept_[*child.slot].features[job.tile]);
-    }
-    return find_best_split(search);
+    return find_best_split({&tile, features, histogram, child.sums, child.search, plan_});
   };
   const Family& family = *job.family;
   restore_common_bins(tile, features, family.built.sums, built);
@@ -199,7 +192,7 @@ TileHistogram NodeSearcher::view(double* sums, size_t tile) const {
 }
 
 TileHistogram NodeSearcher::kept_view(uint32_t slot, size_t tile) {
-  return view(&kept_[slot].sums[planes_ * first_bins_[tile]], tile);
+  return view(&kept_[slot][planes_ * first_bins_[tile]], tile);
 }
 
 }  // namespace boostbin::cpu

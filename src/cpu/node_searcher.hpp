@@ -28,12 +28,6 @@ class NodeSearcher {
   std::vector<Split> search_children(std::span<const Expansion> batch);
 
  private:
-  /// A histogram kept for subtraction, and for each tile the features that it holds.
-  struct Kept {
-    Buffer<double> sums;
-    std::vector<std::vector<uint32_t>> features;
-  };
-
   struct Child {
     uint32_t node = 0;
     Sums sums;
@@ -65,14 +59,13 @@ class NodeSearcher {
   struct Worker {
     HistogramFiller filler;
     Buffer<double> built;
-    std::vector<uint32_t> features;
   };
 
   std::vector<Split> search_families(std::vector<Family>& families, size_t node_count);
   void give_slot(Child& child);
   void run(Job& job, size_t part);
-  void merge_part(Job& job, std::span<const uint32_t> features, const TileHistogram& own);
-  void finish(Job& job, std::span<const uint32_t> features, const TileHistogram& built);
+  void merge_part(Job& job, const TileHistogram& own);
+  void finish(Job& job, const TileHistogram& built);
   [[nodiscard]] TileHistogram view(double* sums, size_t tile) const;
   TileHistogram kept_view(uint32_t slot, size_t tile);
 
@@ -89,7 +82,8 @@ class NodeSearcher {
   std::vector<std::vector<uint32_t>> tree_features_;
   std::vector<std::vector<uint32_t>> tree_columns_;
   HistogramSlots slots_{0};
-  std::vector<Kept> kept_;
+  /// The histograms kept for subtraction, by slot.
+  std::vector<Buffer<double>> kept_;
 };
 
 }  // namespace boostbin::cpu

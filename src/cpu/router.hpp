@@ -1,22 +1,22 @@
 #pragma once
 
 #include <cstdint>
-#include <span>
 #include <vector>
 
 #include "binning/bin_matrix.hpp"
+#include "cpu/partition.hpp"
 #include "cpu/sparse_columns.hpp"
 #include "tree/backend.hpp"
 
 namespace boostbin::cpu {
 
-/// A split in the form that is quickest to apply: the set of bins that go left.
+/// A split in the form that is quickest to apply: 1 for each bin that goes left, else 0.
 struct Route {
   uint32_t feature = 0;
-  BitField left_bins;
+  std::vector<uint8_t> goes_left;
 };
 
-/// Sends the rows of one matrix left or right.
+/// Applies splits to the rows of one matrix, dense or sparse.
 class Router {
  public:
   explicit Router(const BinMatrix& matrix) : matrix_(matrix), sparse_(matrix) {}
@@ -24,13 +24,10 @@ class Router {
   [[nodiscard]] const SparseColumns& sparse_columns() const { return sparse_; }
 
   [[nodiscard]] Route prepare(const Split& split) const;
-  /// As `partition_rows`. All of `rows` lie in `block`.
-  uint32_t divide(const Route& route, Range block, std::span<uint32_t> rows, uint32_t* pairs) const;
+  /// For the rows of `block`, which starts on an even row. Valid until this thread's next call.
+  [[nodiscard]] RowTest test(const Route& route, Range block) const;
 
  private:
-  uint32_t divide_sparse(const Route& route, Range block, std::span<uint32_t> rows,
-                         uint32_t* pairs) const;
-
   const BinMatrix& matrix_;
   SparseColumns sparse_;
 };

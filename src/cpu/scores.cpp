@@ -1,12 +1,13 @@
 #include "cpu/scores.hpp"
 
 #include <numeric>
-
-#include "cpu/partition.hpp"
+#include <utility>
 
 namespace boostbin::cpu {
 
-LeafFinder::LeafFinder(const GrownTree& tree, const Router& router) {
+LeafFinder::LeafFinder(const GrownTree& tree, const Router& router, std::vector<bool> divided)
+    : divided_(std::move(divided)) {
+  divided_.resize(tree.size());
   for (const GrownNode& node : tree) {
     left_.push_back(node.left);
     values_.push_back(node.value);
@@ -14,42 +15,39 @@ LeafFinder::LeafFinder(const GrownTree& tree, const Router& router) {
   }
 }
 
-void LeafFinder::descend(Range block, Range places, const uint32_t* rows, uint32_t* leaves,
-                         auto&& split) const {
-  for (std::vector<Visit> pending{{0, places}}; !pending.empty();) {
-    const Visit visit = pending.back();
+void LeafFinder::descend(const Router& router, Range block, uint32_t* rows,
+                         std::span<const Range> known, uint32_t* leaves) const {
+  const Range root = known.empty() ? Range{0, block.size()} : known.front();
+  for (std::vector<std::pair<uint32_t, Range>> pending{{0, root}}; !pending.empty();) {
+    const auto [node, places] = pending.back();
     pending.pop_back();
-    if (visit.places.size() == 0) continue;
-    if (const uint32_t left = left_[visit.node]; left != 0) {
-      const uint32_t middle = split(visit);
-      pending.push_back({left + 1, {middle, visit.places.end}});
-      pending.push_back({left, {visit.places.begin, middle}});
-      continue;
-    }
-    for (const uint32_t row : std::span(rows + visit.places.begin, visit.places.size())) {
-      leaves[row - block.begin] = visit.node;
+    const std::span own(rows + places.begin, places.size());
+    const uint32_t left = left_[node];
+    if (left == 0 || own.empty()) {
+      for (const uint32_t row : own) leaves[row - block.begin] = node;
+    } else if (!known.empty() && divided_[node]) {
+      pending.insert(pending.end(), {{left + 1, known[left + 1]}, {left, known[left]}});
+    } else if (left_[left] == 0 && left_[left + 1] == 0) {
+      label_rows(router.test(routes_[node], block), own, left, leaves);
+    } else {
+      const uint32_t middle =
+          places.begin + partition_rows(router.test(routes_[node], block), own, nullptr);
+      pending.insert(pending.end(),
+                     {{left + 1, {middle, places.end}}, {left, {places.begin, middle}}});
     }
   }
 }
 
 void LeafFinder::from_root(const Router& router, Range block, uint32_t* leaves) const {
   thread_local std::vector<uint32_t> rows;
-  rows.resize(block.size() + partition_lanes);
+  rows.resize(block.size());
   std::iota(rows.begin(), rows.end(), block.begin);
-  descend(block, {0, block.size()}, rows.data(), leaves, [&](const Visit& visit) {
-    const auto own = std::span(rows).subspan(visit.places.begin, visit.places.size());
-    return visit.places.begin + router.divide(routes_[visit.node], block, own, nullptr);
-  });
+  descend(router, block, rows.data(), {}, leaves);
 }
 
 void LeafFinder::from_order(const Router& router, const Block& block, RowOrder& order,
-                            const std::vector<bool>& divided, uint32_t* leaves) const {
-  descend(block.rows, block.rows, order.rows.data(), leaves, [&](const Visit& visit) {
-    if (visit.node < divided.size() && divided[visit.node])
-      return block.nodes[left_[visit.node]].end;
-    const std::span own(&order.rows[visit.places.begin], visit.places.size());
-    return visit.places.begin + router.divide(routes_[visit.node], block.rows, own, nullptr);
-  });
+                            uint32_t* leaves) const {
+  descend(router, block.rows, order.rows.data(), block.nodes, leaves);
 }
 
 void LeafFinder::add_values(std::span<const uint32_t> leaves, double* __restrict scores) const {

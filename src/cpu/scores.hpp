@@ -13,27 +13,23 @@ namespace boostbin::cpu {
 /// Takes rows down a finished tree, a block at a time.
 class LeafFinder {
  public:
-  LeafFinder(const GrownTree& tree, const Router& router);
+  /// `divided` marks the nodes whose rows were divided during growth.
+  LeafFinder(const GrownTree& tree, const Router& router, std::vector<bool> divided);
 
   /// Finds the leaves of all of `block`, and writes them to `leaves` from its first row on.
   void from_root(const Router& router, Range block, uint32_t* leaves) const;
-  /// The same where growth has done most of the work: `order` holds every row, and has divided
-  /// the nodes that `divided` marks.
+  /// The same where growth has done most of the work, because `order` holds every row.
   void from_order(const Router& router, const Block& block, RowOrder& order,
-                  const std::vector<bool>& divided, uint32_t* leaves) const;
+                  uint32_t* leaves) const;
 
   void add_values(std::span<const uint32_t> leaves, double* scores) const;
 
  private:
-  struct Visit {
-    uint32_t node = 0;
-    Range places;
-  };
+  /// `known` are the block's node ranges in `rows`, or empty if nothing is divided yet.
+  void descend(const Router& router, Range block, uint32_t* rows, std::span<const Range> known,
+               uint32_t* leaves) const;
 
-  /// `split(visit)` returns the place where the node's right child starts.
-  void descend(Range block, Range places, const uint32_t* rows, uint32_t* leaves,
-               auto&& split) const;
-
+  std::vector<bool> divided_;
   std::vector<uint32_t> left_;
   std::vector<double> values_;
   std::vector<Route> routes_;

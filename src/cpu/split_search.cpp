@@ -1,8 +1,10 @@
 #include "cpu/split_search.hpp"
 
 #include <algorithm>
+#include <array>
 
 #include "cpu/category_search.hpp"
+#include "cpu/sparse_tile.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "cpu/split_search.cpp"
@@ -15,13 +17,13 @@ namespace boostbin::cpu::HWY_NAMESPACE {
 /// Writes each position's score as if nothing but the hessian constrained it, and returns the
 /// highest. No constraint can raise a score, so these screen the positions for the full rule.
 template <bool HasLoose>
-HWY_INLINE double free_scores(const SplitRules rules, const FeatureScan& scan,
+HWY_INLINE double free_scores(const SplitRules rules, const Sums& total, const Sums& loose,
                               const double* gradients, const double* hessians,
                               std::span<double> scores) {
-  const auto total_gradient = static_cast<double>(scan.total.gradient);
-  const auto total_hessian = static_cast<double>(scan.total.hessian);
-  const auto loose_gradient = static_cast<double>(scan.loose.gradient);
-  const auto loose_hessian = static_cast<double>(scan.loose.hessian);
+  const auto total_gradient = static_cast<double>(total.gradient);
+  const auto total_hessian = static_cast<double>(total.hessian);
+  const auto loose_gradient = static_cast<double>(loose.gradient);
+  const auto loose_hessian = static_cast<double>(loose.hessian);
   double* out = scores.data();
   double highest = -infinity;
 #pragma omp simd reduction(max : highest)
@@ -43,53 +45,78 @@ HWY_INLINE double free_scores(const SplitRules rules, const FeatureScan& scan,
   return highest;
 }
 
-HWY_INLINE void search_numbers(const SearchJob& job, const TileFeature& feature, double* scratch,
-                               Split& best) {
-  const SplitRules& rules = job.plan->rules;
-  const TileHistogram& histogram = job.histogram;
-  const std::span scores(scratch, feature.bins.count - 1);
-  const FeatureScan scan{
-      .feature = feature.feature,
-      .direction = job.plan->directions.empty() ? 0 : job.plan->directions[feature.feature],
-      .total = job.total,
-      .loose = job.total - histogram.up_to(feature.first_bin + scores.size() - 1),
-      .bounds = job.search->bounds};
-  const double* gradients = histogram.plane(0) + feature.first_bin;
-  const double* hessians = histogram.plane(1) + feature.first_bin;
-  const double highest = scan.loose.is_zero()
-                             ? free_scores<false>(rules, scan, gradients, hessians, scores)
-                             : free_scores<true>(rules, scan, gradients, hessians, scores);
+HWY_INLINE bool may_use(const SearchJob& job, uint32_t feature) {
+  const BitField& allowed = job.search->features;
+  return (allowed.words().empty() ? job.plan->features : allowed).test(feature);
+}
 
+HWY_INLINE FeatureScan scan_of(const SearchJob& job, uint32_t feature, const Sums& missing) {
+  const int direction = job.plan->directions.empty() ? 0 : job.plan->directions[feature];
+  return {feature, direction, job.total, missing, job.search->bounds};
+}
+
+/// Screens `count` bins from `first` on, and asks `candidate_at(offset)` for those that may win.
+template <typename CandidateAt>
+HWY_INLINE void search_bins(const SearchJob& job, size_t first, size_t count, const Sums& loose,
+                            Split& best, CandidateAt candidate_at) {
   // The bounded formula rounds differently, so the screen leaves a little slack.
-  const auto may_win = [&](double score) {
-    return score != -infinity && score * (1 + 1e-9) >= best.score;
-  };
-  const auto consider = [&](size_t position) {
-    const Candidate candidate =
-        scan.at(position, histogram.up_to(feature.first_bin + position), rules);
+  const auto least_to_win = [&] { return std::max(best.score * (1 - 1e-9), 0.0); };
+  const auto consider = [&](size_t offset) {
+    const Candidate candidate = candidate_at(offset);
     if (candidate.score != -infinity && candidate.beats(best)) best = {candidate, {}};
+    return candidate.score;
   };
-  if (!may_win(highest)) return;
-  consider(std::ranges::find(scores, highest) - scores.begin());
-  if (!rules.bounded && rules.min_rows == 0) return;
-  for (size_t position = 0; position < scores.size(); ++position) {
-    if (may_win(scores[position])) consider(position);
+  const SplitRules& rules = job.plan->rules;
+  std::array<double, 256> scratch;
+  for (size_t done = 0; done < count; done += scratch.size()) {
+    const std::span scores(scratch.data(), std::min(scratch.size(), count - done));
+    const double* gradients = job.histogram.plane(0) + first + done;
+    const double* hessians = job.histogram.plane(1) + first + done;
+    const double highest =
+        loose.is_zero() ? free_scores<false>(rules, job.total, loose, gradients, hessians, scores)
+                        : free_scores<true>(rules, job.total, loose, gradients, hessians, scores);
+    if (highest < least_to_win()) continue;
+    const double reached = consider(done + (std::ranges::find(scores, highest) - scores.begin()));
+    // Unless something stood in its way, no other can beat it; a tie is settled by order.
+    if (reached == highest && !rules.bounded && !job.tile->is_sparse()) continue;
+    for (size_t offset = 0; offset < scores.size(); ++offset) {
+      if (scores[offset] >= least_to_win()) consider(done + offset);
+    }
   }
+}
+
+HWY_INLINE void search_numbers(const SearchJob& job, const TileFeature& feature, Split& best) {
+  const size_t positions = feature.bins.count - 1;
+  const Sums missing = job.total - job.histogram.at(feature.first_bin + positions - 1);
+  search_bins(job, feature.first_bin, positions, missing, best, [&](size_t position) {
+    return scan_of(job, feature.feature, missing)
+        .at(position, job.histogram.at(feature.first_bin + position), job.plan->rules);
+  });
+}
+
+HWY_INLINE void search_sparse(const SearchJob& job, Split& best) {
+  search_bins(job, 0, job.tile->bins, {}, best, [&](size_t bin) {
+    const auto [feature, position, prefix, missing] =
+        sparse_candidate(*job.tile, job.histogram, job.total, bin);
+    if (!may_use(job, feature)) return Candidate();
+    return scan_of(job, feature, missing).at(position, prefix, job.plan->rules);
+  });
 }
 
 Split search_tile(const SearchJob& job) {
   Split best;
   if (job.total.hessian < 2 * job.plan->rules.min_hessian) return best;
-  thread_local Buffer<double> scores(size_t{1} << (8 * sizeof(Bin)));
-  double* scratch = scores.data();
-  const BitField& allowed = job.search->features;
+  if (job.tile->is_sparse()) {
+    search_sparse(job, best);
+    return best;
+  }
   for (const uint32_t place : job.features) {
     const TileFeature& feature = job.tile->features[place];
-    if (!allowed.words().empty() && !allowed.test(feature.feature)) continue;
+    if (!may_use(job, feature.feature)) continue;
     if (feature.bins.categorical) {
       search_categories(job, feature, best);
     } else {
-      search_numbers(job, feature, scratch, best);
+      search_numbers(job, feature, best);
     }
   }
   return best;
@@ -104,20 +131,6 @@ namespace boostbin::cpu {
 HWY_EXPORT(search_tile);
 
 Split find_best_split(const SearchJob& job) { return HWY_DYNAMIC_DISPATCH(search_tile)(job); }
-
-void keep_splittable(const SearchJob& job, std::vector<uint32_t>& features) {
-  const auto most_in_common = static_cast<double>(job.total.hessian - job.plan->rules.min_hessian);
-  features.resize(job.features.size());
-  size_t kept = 0;
-  for (const uint32_t place : job.features) {
-    const TileFeature& feature = job.tile->features[place];
-    const double* through = job.histogram.plane(1) + feature.first_bin + feature.bins.common;
-    const double in_common = through[0] - (feature.bins.common > 0 ? through[-1] : 0);
-    features[kept] = place;
-    kept += in_common <= most_in_common ? 1 : 0;
-  }
-  features.resize(kept);
-}
 
 }  // namespace boostbin::cpu
 #endif

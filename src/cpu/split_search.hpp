@@ -23,8 +23,4 @@ struct SearchJob {
 
 Split find_best_split(const SearchJob& job);
 
-/// The job's features that could still be split here or further down. A sparse feature drops out
-/// once its stored rows are too light for a side, so deep nodes skip most of a wide vocabulary.
-void keep_splittable(const SearchJob& job, std::vector<uint32_t>& features);
-
 }  // namespace boostbin::cpu

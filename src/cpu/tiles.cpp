@@ -3,37 +3,43 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+
 #include <span>
 
-#include "base/bit_field.hpp"
 #include "base/parallel.hpp"
 #include "cpu/bundles.hpp"
+#include "cpu/sparse_tile.hpp"
 
 namespace boostbin::cpu {
 namespace {
 
 constexpr size_t rows_at_once = 1024;
 
-/// Turns bundles into one tile.
+bool needs_word(const Bundle& bundle) { return bundle.codes > 256; }
+
+/// Turns bundles, those that need words first, into one dense tile.
 class TileMaker {
  public:
   TileMaker(const BinMatrix& matrix, const SparseColumns& sparse, std::span<const Bundle> bundles)
       : matrix_(matrix), sparse_(sparse), bundles_(bundles) {}
 
-  Tile make(bool as_words) && {
-    tile_.columns = bundles_.size();
-    tile_.stride = std::bit_ceil(tile_.columns);
-    tile_.row_cost = tile_.columns;
-    for (const Bundle& bundle : bundles_) {
-      first_cells_.push_back(tile_.cells);
-      tile_.cells += as_words ? cells_for(bundle, matrix_) : byte_column_cells;
+  Tile make() && {
+    DenseRows& rows = tile_.dense;
+    rows.word_columns = std::ranges::count_if(bundles_, needs_word);
+    rows.byte_columns = bundles_.size() - rows.word_columns;
+    rows.stride = std::bit_ceil((2 * rows.word_columns) + rows.byte_columns);
+    tile_.row_cost = bundles_.size();
+    tile_.cells = rows.byte_columns * byte_column_cells;
+    for (uint32_t column = 0; column < bundles_.size(); ++column) {
+      const bool is_word = column < rows.word_columns;
+      first_cells_.push_back(is_word ? tile_.cells
+                                     : (column - rows.word_columns) * byte_column_cells);
+      if (is_word) tile_.cells += cells_for(bundles_[column], matrix_);
     }
-    for (uint32_t column = 0; column < tile_.columns; ++column) describe(column);
-    if (as_words) {
-      tile_.words = encode<uint16_t>();
-    } else {
-      tile_.bytes = encode<uint8_t>();
-    }
+    for (uint32_t column = 0; column < bundles_.size(); ++column) describe(column);
+    rows.bytes = Buffer<uint8_t>(size_t{matrix_.rows} * rows.stride);
+    parallel_ranges(matrix_.rows, rows_at_once,
+                    [&](size_t begin, size_t end) { encode(begin, end); });
     return std::move(tile_);
   }
 
@@ -107,20 +113,21 @@ class TileMaker {
     }
   }
 
-  template <typename Code>
-  [[nodiscard]] Buffer<Code> encode() const {
-    const size_t stride = tile_.stride;
-    Buffer<Code> encoded(matrix_.rows * stride);
-    parallel_ranges(matrix_.rows, rows_at_once, [&](size_t begin, size_t end) {
-      std::array<Bin, rows_at_once> codes;
-      for (size_t column = 0; column < bundles_.size(); ++column) {
-        codes.fill(sizeof(Code) == 1 ? 0 : first_cells_[column]);
-        add_codes(bundles_[column], begin, std::span(codes).first(end - begin));
-        Code* out = &encoded[(begin * stride) + column];
-        for (size_t row = 0; row < end - begin; ++row) out[row * stride] = codes[row];
+  void encode(size_t begin, size_t end) {
+    DenseRows& rows = tile_.dense;
+    const size_t stride = rows.stride;
+    uint8_t* out = &rows.bytes[begin * stride];
+    std::array<Bin, rows_at_once> codes;
+    for (size_t column = 0; column < bundles_.size(); ++column) {
+      const bool is_word = column < rows.word_columns;
+      codes.fill(is_word ? first_cells_[column] - first_cells_[0] : 0);
+      add_codes(bundles_[column], begin, std::span(codes).first(end - begin));
+      for (size_t row = 0; row < end - begin; ++row) {
+        out[row * stride] = codes[row];
+        if (is_word) out[(row * stride) + 1] = codes[row] >> 8;
       }
-    });
-    return encoded;
+      out += is_word ? 2 : 1;
+    }
   }
 
   static constexpr uint32_t no_cell = ~uint32_t{0};
@@ -132,49 +139,16 @@ class TileMaker {
   Tile tile_;
 };
 
-std::unique_ptr<SparseRows> keep_entries(const BinMatrix& matrix, const BitField& wanted,
-                                         size_t entry_count) {
-  auto kept = std::make_unique<SparseRows>();
-  kept->row_starts = Buffer<uint64_t>(size_t{matrix.rows} + 1);
-  kept->entries = Buffer<uint32_t>(entry_count);
-  uint64_t size = 0;
-  for (size_t row = 0; row < matrix.rows; ++row) {
-    for (const uint32_t entry : matrix.sparse.row(row)) {
-      if (wanted.test(entry)) kept->entries[size++] = entry;
-    }
-    kept->row_starts[row + 1] = size;
-  }
-  return kept;
-}
-
-Tile make_sparse_tile(const BinMatrix& matrix, const SparseColumns& sparse,
-                      std::span<const uint32_t> features) {
-  Tile tile{.sparse = &matrix.sparse, .columns = 1, .cells = matrix.cuts.total_bins()};
-  BitField wanted(tile.cells);
-  size_t entry_count = 0;
-  for (const uint32_t feature : features) {
-    const FeatureBins& bins = matrix.features()[feature];
-    tile.features.push_back({feature, bins, 0, bins.first, tile.bins});
-    tile.bins += bins.count;
-    for (uint32_t bin = 0; bin < bins.count; ++bin) wanted.set(bins.first + bin);
-    entry_count += sparse.rows(bins).size();
-  }
-  tile.row_cost = 4 + (entry_count / matrix.rows);
-  if (entry_count < matrix.sparse.entries.size()) {
-    tile.own_sparse = keep_entries(matrix, wanted, entry_count);
-    tile.sparse = tile.own_sparse.get();
-  }
-  return tile;
-}
-
-/// How many of the bundles, from the front, fit one tile of words.
-size_t fit_in_words(std::span<const Bundle> bundles, const BinMatrix& matrix) {
-  size_t count = 0;
-  for (size_t cells = 0; count < std::min(bundles.size(), tile_row_bytes / 2); ++count) {
-    cells += TileMaker::cells_for(bundles[count], matrix);
-    if (cells > size_t{1} << 16) break;
-  }
-  return count;
+/// How many of the bundles, from the front, fit one tile.
+size_t fit_in_tile(std::span<const Bundle> bundles, const BinMatrix& matrix) {
+  size_t bytes = 0;
+  size_t word_cells = 0;
+  const auto misfit = std::ranges::find_if(bundles, [&](const Bundle& bundle) {
+    bytes += needs_word(bundle) ? 2 : 1;
+    word_cells += needs_word(bundle) ? TileMaker::cells_for(bundle, matrix) : 0;
+    return bytes > tile_row_bytes || word_cells > size_t{1} << 16;
+  });
+  return misfit - bundles.begin();
 }
 
 }  // namespace
@@ -185,12 +159,9 @@ std::vector<Tile> make_tiles(const BinMatrix& matrix, const SparseColumns& spars
   if (!bundling.unbundled.empty()) {
     tiles.push_back(make_sparse_tile(matrix, sparse, bundling.unbundled));
   }
-  // The bundles that need words come first, and small ones fill up their last tile.
   for (std::span<const Bundle> rest = bundling.bundles; !rest.empty();) {
-    const bool as_words = rest.front().codes > 256;
-    const size_t count =
-        as_words ? fit_in_words(rest, matrix) : std::min(rest.size(), tile_row_bytes);
-    tiles.push_back(TileMaker(matrix, sparse, rest.first(count)).make(as_words));
+    const size_t count = fit_in_tile(rest, matrix);
+    tiles.push_back(TileMaker(matrix, sparse, rest.first(count)).make());
     rest = rest.subspan(count);
   }
   return tiles;

@@ -83,6 +83,22 @@ TEST(CpuBackend, WideIntegers) {
   expect_plain_result("objective='binary'\nrounds=2\nmin_leaf_rows=2\nsubsample=0.9", problem);
 }
 
+TEST(CpuBackend, SparseFeaturesAlone) {
+  // The second size has more cells than 16 bits can number.
+  for (const uint32_t bins : {5, 400}) {
+    std::vector<test::RandomFeature> features;
+    for (uint32_t index = 0; index < 150; ++index) {
+      features.push_back({.bins = bins,
+                          .missing = index % 2 * 0.3,
+                          .density = 0.1,
+                          .common = static_cast<Bin>(index % 5 * (bins - 1) / 4)});
+    }
+    Problem problem = test::problem_of(test::random_dataset(2100, features, 5));
+    expect_plain_result("objective='squared'\nrounds=2\nmax_depth=5", problem);
+    expect_plain_result("objective='binary'\nrounds=1\nmax_step=1\ncolsample_node=0.5", problem);
+  }
+}
+
 TEST(CpuBackend, ManyTiles) {
   Problem problem =
       test::problem_of(test::random_dataset(3000, std::vector<test::RandomFeature>(70), 2));

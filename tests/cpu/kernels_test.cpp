@@ -14,6 +14,7 @@
 #include "cpu/histogram_sums.hpp"
 #include "cpu/partition.hpp"
 #include "cpu/router.hpp"
+#include "cpu/sparse_tile.hpp"
 #include "support/random_data.hpp"
 
 namespace boostbin::cpu {
@@ -50,7 +51,7 @@ TEST(Histogram, MatchesAPlainLoop) {
       std::vector<double> sums(3 * size_t{tile.bins}, std::nan(""));
       const TileHistogram histogram{sums.data(), tile.bins, 3};
       HistogramFiller(tile.cells)
-          .fill({&tile, count_to(tile.columns), features, &order, order.blocks, 0, wide},
+          .fill({&tile, count_to(tile.dense.byte_columns), features, &order, order.blocks, 0, wide},
                 histogram);
       restore_common_bins(tile, features, total, histogram);
       for (const TileFeature& feature : tile.features) {
@@ -61,8 +62,16 @@ TEST(Histogram, MatchesAPlainLoop) {
           bin = bin + quantiser.quantise(row, gradients[row]) + Sums{.rows = 1};
         }
         std::partial_sum(expected.begin(), expected.end(), expected.begin());
-        for (size_t bin = 0; bin < expected.size(); ++bin) {
-          ASSERT_TRUE(histogram.up_to(feature.first_bin + bin) == expected[bin])
+        const size_t end =
+            &feature == &tile.features.back() ? tile.bins : (&feature + 1)->first_bin;
+        for (uint32_t bin = feature.first_bin; tile.is_sparse() && bin < end; ++bin) {
+          const SparseCandidate candidate = sparse_candidate(tile, histogram, total, bin);
+          ASSERT_EQ(candidate.feature, feature.feature);
+          ASSERT_TRUE(candidate.prefix == expected[candidate.position]) << bin;
+          ASSERT_TRUE(candidate.missing == total - expected[expected.size() - 2]) << bin;
+        }
+        for (size_t bin = 0; !tile.is_sparse() && bin < expected.size(); ++bin) {
+          ASSERT_TRUE(histogram.at(feature.first_bin + bin) == expected[bin])
               << feature.feature << ' ' << bin;
         }
         ++features_seen;
@@ -85,8 +94,8 @@ TEST(Partition, MatchesAStablePartitionAndLeavesItsNeighboursAlone) {
                    .missing_goes_left = random() % 2 == 0},
                   BitField(layout.count)};
       for (uint32_t bin = 0; bin < layout.count; bin += 1 + random() % 3) split.left_bins.set(bin);
-      for (const size_t count : {0, 1, 16, 31, 333}) {
-        std::vector<uint32_t> rows(count + partition_lanes);
+      for (const size_t count : {0, 1, 16, 31, 1333}) {
+        std::vector<uint32_t> rows(count + 16);
         for (uint32_t& row : rows) row = block.begin + random() % block.size();
         std::vector<uint32_t> pairs = rows;
         std::vector<uint32_t> expected = rows;
@@ -95,8 +104,9 @@ TEST(Partition, MatchesAStablePartitionAndLeavesItsNeighboursAlone) {
               return goes_left(bins.at(row, feature), layout, split.position,
                                split.missing_goes_left, split.left_bins.view());
             });
+        const Route route = router.prepare(split);
         EXPECT_EQ(
-            router.divide(router.prepare(split), block, std::span(rows).first(count), pairs.data()),
+            partition_rows(router.test(route, block), std::span(rows).first(count), pairs.data()),
             count - right.size());
         ASSERT_EQ(rows, expected) << feature;
         ASSERT_EQ(pairs, expected) << feature;
@@ -106,7 +116,7 @@ TEST(Partition, MatchesAStablePartitionAndLeavesItsNeighboursAlone) {
 }
 
 TEST(Binner, MatchesThePlainSearchOnAndBesideEveryCut) {
-  for (const size_t cut_count : {0, 1, 2, 3, 16, 254, 1000}) {
+  for (const size_t cut_count : {0, 1, 2, 15, 16, 254, 255, 256, 4100}) {
     std::vector<float> edges(cut_count);
     std::iota(edges.begin(), edges.end(), -7.0F);
     CutMatrix cuts;
@@ -117,7 +127,7 @@ TEST(Binner, MatchesThePlainSearchOnAndBesideEveryCut) {
     block.rows = block.values.size();
     std::vector<Bin> expected;
     for (const float value : block.values) {
-      const size_t below = std::ranges::count_if(edges, [&](float edge) { return edge < value; });
+      const size_t below = std::ranges::lower_bound(edges, value) - edges.begin();
       expected.push_back(std::isnan(value) ? cut_count + 1 : below);
     }
     test::on_each_target([&] {

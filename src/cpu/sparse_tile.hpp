@@ -1,0 +1,34 @@
+#pragma once
+
+// The sparse tile's histogram has no bins as such. For every candidate split it holds the sums of
+// the side that lacks the feature's common bin. Those are sums of stored entries alone, so they
+// subtract like any others, and thousands of tiny features are scored in one flat SIMD loop.
+//
+// A feature has one sum for each position, of its numbers on the far side from the common bin; the
+// last position's, having no such numbers, is the missing bin's. If there are gaps, a second run
+// follows for the other direction that they can take.
+
+#include <cstdint>
+#include <span>
+
+#include "cpu/histogram.hpp"
+#include "cpu/tiles.hpp"
+
+namespace boostbin::cpu {
+
+/// `features` are sparse, numeric and rising.
+Tile make_sparse_tile(const BinMatrix& matrix, const SparseColumns& sparse,
+                      std::span<const uint32_t> features);
+
+/// What `FeatureScan::at` needs.
+struct SparseCandidate {
+  uint32_t feature = 0;
+  uint32_t position = 0;
+  Sums prefix;
+  Sums missing;
+};
+
+SparseCandidate sparse_candidate(const Tile& tile, const TileHistogram& histogram,
+                                 const Sums& total, uint32_t bin);
+
+}  // namespace boostbin::cpu
