@@ -22,7 +22,9 @@ BOOSTBIN_HOST_DEVICE Gradient pointwise_gradient(double margin, double label, do
   } else if constexpr (Kind == LossKind::huber) {
     return {static_cast<float>(clamp(margin - label, -parameter, parameter)), 1};
   } else if constexpr (Kind == LossKind::quantile) {
-    return {static_cast<float>(margin >= label ? 1 - parameter : -parameter), 1};
+    // A tie takes neither side, or labels all at or below the margin would look alike.
+    const double below = margin < label ? -parameter : 0;
+    return {static_cast<float>(margin > label ? 1 - parameter : below), 1};
   } else if constexpr (Kind == LossKind::poisson) {
     const float mean = portable_exp(static_cast<float>(margin));
     return {mean - static_cast<float>(label), mean};

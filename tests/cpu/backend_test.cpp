@@ -78,9 +78,9 @@ TEST(CpuBackend, ClassesWeightsAndValidation) {
 
 TEST(CpuBackend, WideIntegers) {
   Problem problem = assorted_problem(6000);
-  problem.training.data.targets.weights.assign(6000, 1);
-  problem.training.data.targets.weights[17] = 1e7;
-  expect_plain_result("objective='binary'\nrounds=2\nmin_leaf_rows=2\nsubsample=0.9", problem);
+  problem.training.data.targets.labels[17] = 1e7;
+  expect_plain_result("objective='squared'\nl2=0\nrounds=2\nmin_leaf_rows=2\nsubsample=0.9",
+                      problem);
 }
 
 TEST(CpuBackend, SparseFeaturesAlone) {
