@@ -36,6 +36,7 @@ struct SplitRules {
   /// The least hessian that earns a category a place in the order.
   int64_t category_support = 1;
   double category_smoothing = 0;
+  double charge_per_category = 0;
   /// Whether values may be clamped, by `max_step` or by monotone constraints.
   bool bounded = false;
 
@@ -101,7 +102,6 @@ struct SplitRules {
   [[nodiscard]] BOOSTBIN_HOST_DEVICE double category_charge(uint32_t ordered) const {
     return ordered > 2 ? charge_per_category * (ordered - 2) : 0;
   }
-  double charge_per_category = 0;
 };
 
 struct Candidate {

@@ -2,13 +2,15 @@
 
 #include <algorithm>
 #include <cmath>
-#include <cstdlib>
+
 #include <span>
 
 #include "boostbin/error.hpp"
 
 namespace boostbin {
 namespace {
+
+constexpr uint32_t least_probe = 512;
 
 bool samples_by_gradient(const SamplingParameters& sampling) {
   return *sampling.sampling == Sampling::gradient && *sampling.subsample < 1;
@@ -98,7 +100,8 @@ bool is_blurred(Gradient row, const Quantiser& quantiser, double least) {
 }  // namespace
 
 std::vector<uint32_t> probe_rows(uint32_t rows, const SamplingParameters& sampling, RandomKey key) {
-  const uint32_t wanted = samples_by_gradient(sampling) ? std::clamp(rows / 64, 1024U, 8192U) : 512;
+  const uint32_t wanted =
+      samples_by_gradient(sampling) ? std::clamp(rows / 64, 1024U, 8192U) : least_probe;
   const uint64_t count = std::min(rows, wanted);
   const RandomKey draws = key.child(Purpose::probe);
   std::vector<uint32_t> chosen(count);
@@ -144,16 +147,12 @@ Quantiser choose_quantiser(const GradientSummary& summary, uint32_t rows,
   return quantiser;
 }
 
-static double knob(const char* name, double fallback) {
-  const char* text = std::getenv(name);
-  return text ? std::atof(text) : fallback;
-}
-
 SplitRules make_split_rules(const GradientSummary& summary, const Quantiser& quantiser,
                             const TreeParameters& tree) {
-  static const double support_rows = knob("K_SUPPORT", 4);
-  static const double smoothing_rows = knob("K_SMOOTH", 20);
-  static const double charge = knob("K_CHARGE", 0.6);
+  constexpr double support_rows = 4;
+  constexpr double smoothing_rows = 20;
+  // Halving sorted noise captures about 2/pi of its variance.
+  constexpr double charge = 0.6;
   const auto whole_hessian = [&](double hessian) {
     return static_cast<int64_t>(
         std::clamp(std::ceil(hessian * quantiser.hessian_scale), 1.0, 0x1p52));
@@ -162,8 +161,8 @@ SplitRules make_split_rules(const GradientSummary& summary, const Quantiser& qua
   // What one degree of freedom gains by chance.
   const double noise = means.hessian > 0 ? means.gradient_square / means.hessian : 0;
   // A small table has no categories with many rows, and must still learn from them.
-  const double row = means.hessian * static_cast<double>(summary.probe.size()) / 512;
-  const double typical_row = std::min(row, means.hessian);
+  const double typical_row =
+      means.hessian * std::min(1.0, static_cast<double>(summary.probe.size()) / least_probe);
   return {.l1 = *tree.l1 * quantiser.gradient_scale,
           .l2 = *tree.l2 * quantiser.hessian_scale,
           .min_hessian = whole_hessian(*tree.min_child_weight),
