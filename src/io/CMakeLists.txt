@@ -1,3 +1,15 @@
+set(simd_sources byte_scan.cpp plain_decimals.cpp)
 boostbin_library(io
-  SOURCES csv_output.cpp names.cpp
-  USES boostbin_base PkgConfig::utf8proc)
+  SOURCES ${simd_sources} byte_source.cpp cell_reader.cpp cells.cpp chunks.cpp column_plan.cpp
+    conversion.cpp csv_output.cpp dates.cpp dictionary.cpp grid.cpp header.cpp input.cpp
+    input_file.cpp labels.cpp layout.cpp names.cpp number_style.cpp numbers.cpp profile.cpp rows.cpp
+    rows_libsvm.cpp sample.cpp source.cpp stream.cpp survey.cpp survey_csv.cpp survey_libsvm.cpp
+    syntax.cpp table.cpp targets.cpp
+  USES boostbin_base boostbin_config)
+target_link_libraries(boostbin_io PRIVATE
+  FastFloat::fast_float hwy::hwy PkgConfig::utf8proc PkgConfig::xxhash PkgConfig::zstd ZLIB::ZLIB)
+set_source_files_properties(${simd_sources} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+# These many small files share their headers, so a few at a time compile several times faster.
+if(NOT CMAKE_UNITY_BUILD)
+  set_target_properties(boostbin_io PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 8)
+endif()

@@ -6,40 +6,63 @@
 #include <cstdlib>
 #include <memory>
 
-namespace boostbin {
+#include "io/cells.hpp"
 
-std::string folded_name(std::string_view name) {
-  constexpr auto folding = static_cast<utf8proc_option_t>(UTF8PROC_COMPOSE | UTF8PROC_COMPAT |
-                                                          UTF8PROC_CASEFOLD | UTF8PROC_IGNORE);
+namespace boostbin {
+namespace {
+
+std::string fold_unicode(std::string_view name) {
+  constexpr int folding = UTF8PROC_COMPOSE | UTF8PROC_COMPAT | UTF8PROC_CASEFOLD | UTF8PROC_IGNORE;
   utf8proc_uint8_t* mapped = nullptr;
   const utf8proc_ssize_t size =
-      utf8proc_map(reinterpret_cast<const utf8proc_uint8_t*>(name.data()),
-                   static_cast<utf8proc_ssize_t>(name.size()), &mapped, folding);
+      utf8proc_map(reinterpret_cast<const utf8proc_uint8_t*>(name.data()), std::ssize(name),
+                   &mapped, static_cast<utf8proc_option_t>(folding));
   const std::unique_ptr<void, decltype(&std::free)> owner(mapped, &std::free);
-  std::string folded = size < 0 ? std::string(name) : std::string(mapped, mapped + size);
-  std::erase_if(folded, [](char letter) { return letter >= 0 && letter <= ' '; });
+  return size < 0 ? std::string(name) : std::string(mapped, mapped + size);
+}
+
+}  // namespace
+
+std::string folded_name(std::string_view name) {
+  const bool is_ascii = std::ranges::all_of(name, [](uint8_t letter) { return letter < 0x80; });
+  std::string folded = is_ascii ? std::string(name) : fold_unicode(name);
+  std::erase_if(folded, [](uint8_t letter) { return letter <= ' '; });
+  std::ranges::transform(folded, folded.begin(), lower_ascii);
   return folded;
 }
 
 std::optional<size_t> find_name(std::span<const std::string> names, std::string_view name) {
-  if (const auto exact = std::ranges::find(names, name); exact != names.end()) {
-    return exact - names.begin();
-  }
-  const std::string folded = folded_name(name);
-  std::optional<size_t> found;
+  const auto exact = std::ranges::find(names, name);
+  return exact != names.end() ? exact - names.begin() : NameIndex(names).find(name);
+}
+
+NameIndex::NameIndex(std::span<const std::string> names) {
   for (size_t index = 0; index < names.size(); ++index) {
-    if (folded_name(names[index]) != folded) continue;
-    if (found) return std::nullopt;
-    found = index;
+    if (exact_.add(names[index]) == exact_indices_.size()) exact_indices_.push_back(index);
   }
-  return found;
+}
+
+std::optional<size_t> NameIndex::find(std::string_view name) const {
+  if (const uint32_t index = find_exact(name); index != Dictionary::absent) return index;
+  std::call_once(folding_, [&] {
+    for (uint32_t code = 0; code < exact_.size(); ++code) {
+      const uint32_t folded = folded_.add(folded_name(exact_[code]));
+      if (folded == folded_indices_.size()) {
+        folded_indices_.emplace_back(exact_indices_[code]);
+      } else {
+        folded_indices_[folded].reset();
+      }
+    }
+  });
+  const uint32_t folded = folded_.find(folded_name(name));
+  return folded == Dictionary::absent ? std::nullopt : folded_indices_[folded];
 }
 
 std::string list_names(std::span<const std::string> names) {
   constexpr size_t most = 8;
   std::string list;
   for (const std::string& name : names.first(std::min(most, names.size()))) {
-    list += (list.empty() ? "'" : ", '") + name + "'";
+    list += (list.empty() ? "" : ", ") + shown(name);
   }
   if (names.size() > most) list += " and " + std::to_string(names.size() - most) + " more";
   return list;

@@ -3,18 +3,48 @@
 // How a name that a user typed or saved finds its column, class or category.
 
 #include <cstddef>
+#include <cstdint>
+#include <mutex>
 #include <optional>
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
+
+#include "io/dictionary.hpp"
 
 namespace boostbin {
+
+constexpr char lower_ascii(char letter) {
+  return letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter - 'A' + 'a') : letter;
+}
 
 /// `name` without case or blanks, and with accents in one form.
 std::string folded_name(std::string_view name);
 
 /// The index of `name`: an exact match, or else the only one that ignores case and blanks.
 std::optional<size_t> find_name(std::span<const std::string> names, std::string_view name);
+
+/// `find_name` for many look-ups, from any number of threads.
+class NameIndex {
+ public:
+  explicit NameIndex(std::span<const std::string> names);
+
+  /// The first index of exactly `name`, or else `Dictionary::absent`.
+  [[nodiscard]] uint32_t find_exact(std::string_view name) const {
+    const uint32_t code = exact_.find(name);
+    return code == Dictionary::absent ? code : exact_indices_[code];
+  }
+  [[nodiscard]] std::optional<size_t> find(std::string_view name) const;
+
+ private:
+  Dictionary exact_;
+  std::vector<uint32_t> exact_indices_;
+  /// Built on first need, which clean files never have.
+  mutable std::once_flag folding_;
+  mutable Dictionary folded_;
+  mutable std::vector<std::optional<size_t>> folded_indices_;
+};
 
 /// The first few of `names`, quoted, for a message.
 std::string list_names(std::span<const std::string> names);

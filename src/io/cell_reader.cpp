@@ -1,0 +1,91 @@
+#include "io/cell_reader.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+#include "io/dates.hpp"
+#include "io/names.hpp"
+#include "io/plain_decimals.hpp"
+
+namespace boostbin {
+
+CellReader::CellReader(const Schema& schema, const NumberStyle& style)
+    : style_(style), date_format_(schema.date_format) {
+  for (const std::string& word : schema.missing) {
+    missing_.emplace_back(trim_blanks(word));
+    auto number = parse_number(missing_.back());
+    if (!number) number = parse_number(missing_.back(), style);
+    if (number) missing_numbers_.push_back(*number);
+  }
+}
+
+bool CellReader::is_missing_number(double number) const {
+  return std::ranges::find(missing_numbers_, number) != missing_numbers_.end();
+}
+
+bool CellReader::is_missing(std::string_view text) const {
+  const auto is_word = [&](std::string_view word) {
+    return std::ranges::equal(text, word, {}, lower_ascii, lower_ascii);
+  };
+  if (std::ranges::any_of(missing_, is_word)) return true;
+  return !missing_numbers_.empty() &&
+         is_missing_number(parse_number(text, style_).value_or(gap_value));
+}
+
+std::optional<double> CellReader::value(std::string_view text, ColumnType type) const {
+  if (text.empty()) return gap_value;
+  if (type == ColumnType::date)
+    return is_missing(text) ? gap_value : parse_date(text, date_format_);
+  if (const auto number = parse_number(text, style_)) {
+    return is_missing_number(*number) ? gap_value : *number;
+  }
+  return is_missing(text) ? std::optional(gap_value) : std::nullopt;
+}
+
+CellReader::Tally CellReader::read(const Cells& cells, ColumnType type,
+                                   std::vector<double>& values) const {
+  values.resize(cells.size());
+  Tally tally;
+  if (type == ColumnType::date) {
+    std::ranges::fill(values, gap_value);
+  } else if (parse_plain_decimals(cells, style_.decimal, values.data()) &&
+             missing_numbers_.empty()) {
+    return tally;
+  }
+  for (const double number : missing_numbers_) std::ranges::replace(values, number, gap_value);
+
+  std::string scratch;
+  for (size_t row = 0; row < values.size(); ++row) {
+    if (!std::isnan(values[row])) continue;
+    if (const auto found = value(cell_text(cells[row], scratch), type)) {
+      values[row] = *found;
+      tally.gaps += std::isnan(*found) ? 1 : 0;
+    } else if (tally.strays++ == 0) {
+      tally.first_stray = cells[row];
+    }
+  }
+  return tally;
+}
+
+TextError CellReader::stray_error(std::string_view cell, std::string_view column, ColumnType type,
+                                  std::string_view other_remedy) const {
+  check_text(cell, column);
+  std::string scratch;
+  const std::string_view text = cell_text(cell, scratch);
+  const bool is_date = type == ColumnType::date;
+  std::string remedy = fmt::format("correct the cell, or list {} in --missing", shown(text));
+  if (is_date && looks_like_date(text)) {
+    remedy = "correct the cell, or give its spelling as --date-format when training";
+  } else if (!is_date && number_clue(text) != NumberClue::not_a_number) {
+    remedy = "correct the cell, or give the file's marks as --decimal and --thousands";
+  }
+  if (!other_remedy.empty()) remedy += fmt::format(", or {}", other_remedy);
+  return {cell.data(),
+          fmt::format("column {}: {} is not a {}", shown(column), shown(text),
+                      is_date ? "date" : "number"),
+          remedy};
+}
+
+}  // namespace boostbin

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <cstddef>
+#include <limits>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "io/cells.hpp"
+#include "io/numbers.hpp"
+#include "io/schema.hpp"
+
+namespace boostbin {
+
+constexpr double gap_value = std::numeric_limits<double>::quiet_NaN();
+
+/// The share of its present cells that makes a column one of numbers, or of dates.
+constexpr bool is_nearly_all(uint64_t part, uint64_t whole) { return part * 10 >= whole * 9; }
+
+/// What the cells of one file mean, as numbers, dates and gaps.
+class CellReader {
+ public:
+  CellReader() = default;
+  CellReader(const Schema& schema, const NumberStyle& style);
+
+  [[nodiscard]] const NumberStyle& style() const { return style_; }
+
+  [[nodiscard]] bool is_missing(std::string_view text) const;
+  /// The number or date that `text` spells, NaN for a gap, and nothing for other text.
+  [[nodiscard]] std::optional<double> value(std::string_view text, ColumnType type) const;
+
+  struct Tally {
+    size_t gaps = 0;
+    /// Cells of other text, and the first of them, raw.
+    size_t strays = 0;
+    std::string_view first_stray;
+  };
+  /// Sets `values` to those of `cells`, with NaN for both gaps and strays.
+  Tally read(const Cells& cells, ColumnType type, std::vector<double>& values) const;
+
+  /// Says why the raw `cell` is not of `type`, and what to do about it.
+  [[nodiscard]] TextError stray_error(std::string_view cell, std::string_view column,
+                                      ColumnType type, std::string_view other_remedy) const;
+
+ private:
+  [[nodiscard]] bool is_missing_number(double number) const;
+
+  NumberStyle style_;
+  Names missing_;
+  std::vector<double> missing_numbers_;
+  std::string date_format_;
+};
+
+}  // namespace boostbin

@@ -1,0 +1,185 @@
+#include "io/conversion.hpp"
+
+#include <fmt/core.h>
+
+#include <cmath>
+#include <limits>
+#include <utility>
+
+#include "base/log.hpp"
+#include "base/parallel.hpp"
+#include "boostbin/error.hpp"
+#include "io/header.hpp"
+#include "io/limits.hpp"
+#include "io/plain_decimals.hpp"
+
+namespace boostbin {
+namespace {
+
+/// Logs a count for each of the first few columns that have one, and the total of the rest.
+void report_counts(const Schema& schema, const std::vector<uint64_t>& counts, std::string_view one,
+                   std::string_view many) {
+  constexpr size_t most = 10;
+  size_t columns = 0;
+  uint64_t rest = 0;
+  for (size_t column = 0; column < counts.size(); ++column) {
+    const uint64_t count = counts[column];
+    if (count == 0) continue;
+    if (++columns > most) {
+      rest += count;
+    } else {
+      log::warning("column {}: {} {}", shown(schema.columns[column].name), count,
+                   count == 1 ? one : many);
+    }
+  }
+  if (rest != 0) log::warning("{} more columns: {} {}", columns - most, rest, many);
+}
+
+}  // namespace
+
+void RowCounter::number(RowBlock& block, const Rows& rows, const Source& source, bool limited) {
+  block.first_row = static_cast<uint32_t>(rows_);
+  rows_ += rows.size();
+  dropped_.add(rows.dropped());
+  if (limited && rows_ > max_table_rows) {
+    throw DataError(fmt::format("{}: the table has more rows than the limit of {}",
+                                source.file.name(), max_table_rows),
+                    "use a sample of the rows");
+  }
+}
+
+Conversion::Conversion(const Schema& schema, TargetRules rules, bool strict)
+    : schema_(schema), rules_(std::move(rules)), strict_(strict), workers_(worker_count()) {
+  if (rules_.labelled && !schema.classes.empty())
+    rules_.classes = &classes_.emplace(schema.classes);
+  for (uint32_t index = 0; index < schema.columns.size(); ++index) {
+    const Column& column = schema.columns[index];
+    const bool is_category = column.type == ColumnType::category;
+    categories_of_.push_back(is_category ? &categories_.emplace_back(column.categories) : nullptr);
+    if (const auto number = numbered_name(column.name, 'f')) sparse_columns_.set(*number, index);
+  }
+}
+
+size_t Conversion::parse(size_t worker, std::span<char> text, const Source& source) {
+  Worker& own = workers_[worker];
+  const size_t lines = own.rows.parse(text, source, rules_, own.block.targets);
+  own.block.rows = own.rows.size();
+  own.gaps.resize(schema_.columns.size());
+  own.unseen.resize(categories_.empty() ? 0 : schema_.columns.size());
+  source.layout.is_sparse() ? convert_sparse(own, source) : convert_dense(own, source);
+  return lines;
+}
+
+void Conversion::number(size_t worker, const Source& source) {
+  counter_.number(workers_[worker].block, workers_[worker].rows, source, rules_.labelled);
+}
+
+void Conversion::convert_dense(Worker& worker, const Source& source) const {
+  RowBlock& block = worker.block;
+  block.row_starts.clear();
+  block.columns.clear();
+  block.values.resize(schema_.columns.size() * block.rows);
+  for (size_t index = 0; index < schema_.columns.size() && block.rows != 0; ++index) {
+    const Column& column = schema_.columns[index];
+    const Cells cells = worker.rows.column(source.features[index]);
+    float* const values = block.values.data() + (index * block.rows);
+    if (column.type == ColumnType::category) {
+      convert_categories(worker, cells, index, source.cells, values);
+      continue;
+    }
+    const CellReader::Tally tally = source.cells.read(cells, column.type, worker.numbers);
+    if (tally.strays != 0) {
+      throw source.cells.stray_error(tally.first_stray, column.name, column.type, {});
+    }
+    worker.gaps[index] += tally.gaps;
+    round_to_floats(worker.numbers, values);
+  }
+}
+
+void Conversion::convert_categories(Worker& worker, const Cells& cells, size_t column,
+                                    const CellReader& reader, float* values) const {
+  const NameIndex& categories = *categories_of_[column];
+  const std::string& name = schema_.columns[column].name;
+  std::string scratch;
+  for (size_t row = 0; row < cells.size(); ++row) {
+    const std::string_view text = cell_text(cells[row], scratch);
+    if (const uint32_t code = categories.find_exact(text); code != Dictionary::absent) {
+      values[row] = static_cast<float>(code);
+      continue;
+    }
+    values[row] = std::numeric_limits<float>::quiet_NaN();
+    if (reader.is_missing(text)) {
+      ++worker.gaps[column];
+      continue;
+    }
+    check_text(cells[row], name);
+    if (const auto code = categories.find(text)) {
+      values[row] = static_cast<float>(*code);
+    } else if (strict_) {
+      fail_cell(cells[row], name,
+                fmt::format("the category {} was not seen in training", shown(text)),
+                "correct the cell, or leave out --strict to treat it as missing");
+    } else {
+      ++worker.unseen[column];
+    }
+  }
+}
+
+void Conversion::convert_sparse(Worker& worker, const Source& source) const {
+  SparseEntries& entries = worker.entries;
+  RowBlock& block = worker.block;
+  worker.rows.read_entries(source.cells, schema_.absent, entries);
+  bool has_extra_columns = false;
+  for (uint32_t& index : entries.indices) {
+    index = sparse_columns_.find(index);
+    has_extra_columns |= index == IndexMap::absent;
+  }
+  if (has_extra_columns) {
+    entries.remove_if([&](size_t entry) { return entries.indices[entry] == IndexMap::absent; });
+  }
+  block.row_starts.swap(entries.row_starts);
+  block.columns.swap(entries.indices);
+  block.values.resize(entries.values.size());
+  round_to_floats(entries.values, block.values.data());
+
+  for (size_t entry = 0; entry < block.values.size(); ++entry) {
+    if (std::isnan(block.values[entry])) ++worker.gaps[block.columns[entry]];
+  }
+  if (schema_.absent == Absent::missing) {
+    for (uint64_t& gaps : worker.gaps) gaps += block.rows;
+    for (const uint32_t column : block.columns) --worker.gaps[column];
+  }
+}
+
+void Conversion::report() const {
+  counter_.dropped().report();
+  std::vector<uint64_t> gaps(schema_.columns.size());
+  std::vector<uint64_t> unseen(schema_.columns.size());
+  for (const Worker& worker : workers_) {
+    for (size_t column = 0; column < worker.gaps.size(); ++column) {
+      if (!schema_.columns[column].has_missing) gaps[column] += worker.gaps[column];
+      if (!worker.unseen.empty()) unseen[column] += worker.unseen[column];
+    }
+  }
+  report_counts(schema_, unseen, "unseen category, treated as missing",
+                "unseen categories, treated as missing");
+  report_counts(schema_, gaps, "missing value, where training had none",
+                "missing values, where training had none");
+}
+
+void bind_to_model(Source& source, Input& input, const Schema& schema, const TargetRules& rules,
+                   const DialectParameters& dialect) {
+  source.layout = settle_layout(input, dialect, expected_names(schema, rules.roles));
+  Roles roles = rules.roles;
+  if (!roles.weight.empty() && !ColumnFinder(source).find(roles.weight)) {
+    log::warning("{}: there is no column {}, so every row has the weight 1", source.file.name(),
+                 shown(roles.weight));
+    roles.weight.clear();
+  }
+  bind_columns(source, schema, roles);
+  if (rules.labelled) bind_label(source, roles);
+  settle_cells(source, schema, dialect);
+  source.layout.sample = {};
+}
+
+}  // namespace boostbin

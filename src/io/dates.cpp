@@ -1,0 +1,125 @@
+#include "io/dates.hpp"
+
+#include <algorithm>
+#include <array>
+#include <chrono>
+#include <ctime>
+
+namespace boostbin {
+namespace {
+
+constexpr double seconds_per_day = 86'400;
+
+/// Takes the parts of a date from the front of a text. After a mismatch it is never `complete`.
+class DateScanner {
+ public:
+  explicit DateScanner(std::string_view text) : rest_(text) {}
+
+  [[nodiscard]] bool complete() const { return matched_ && rest_.empty(); }
+  [[nodiscard]] bool at_digit() const {
+    return !rest_.empty() && rest_[0] >= '0' && rest_[0] <= '9';
+  }
+
+  bool skip(std::string_view expected) {
+    const bool found = rest_.starts_with(expected);
+    if (found) rest_.remove_prefix(expected.size());
+    return found;
+  }
+  void expect(std::string_view expected) { matched_ &= skip(expected); }
+
+  int number(int digits, int most) {
+    int value = 0;
+    for (; digits > 0 && at_digit(); --digits, rest_.remove_prefix(1)) {
+      value = (value * 10) + (rest_[0] - '0');
+    }
+    matched_ &= digits == 0 && value <= most;
+    return value;
+  }
+
+ private:
+  std::string_view rest_;
+  bool matched_ = true;
+};
+
+std::optional<double> day_number(int year, unsigned month, unsigned day) {
+  const std::chrono::year_month_day date{std::chrono::year(year), std::chrono::month(month),
+                                         std::chrono::day(day)};
+  if (!date.ok()) return std::nullopt;
+  return std::chrono::sys_days(date).time_since_epoch().count();
+}
+
+int scan_zone_seconds(DateScanner& scanner) {
+  scanner.skip(" ");
+  if (scanner.skip("Z") || scanner.skip("z") || scanner.skip("UTC")) return 0;
+  const bool behind = scanner.skip("-");
+  if (!behind && !scanner.skip("+")) return 0;
+  int minutes = scanner.number(2, 23) * 60;
+  if (scanner.skip(":") || scanner.at_digit()) minutes += scanner.number(2, 59);
+  return (behind ? -minutes : minutes) * 60;
+}
+
+double scan_seconds(DateScanner& scanner) {
+  double seconds = scanner.number(2, 24) * 3600;
+  scanner.expect(":");
+  seconds += scanner.number(2, 59) * 60;
+  if (scanner.skip(":")) {
+    seconds += scanner.number(2, 60);
+    if (scanner.skip(".") || scanner.skip(",")) {
+      for (double unit = 0.1; scanner.at_digit(); unit /= 10)
+        seconds += scanner.number(1, 9) * unit;
+    }
+  }
+  return seconds - scan_zone_seconds(scanner);
+}
+
+std::optional<double> parse_iso(std::string_view text) {
+  DateScanner scanner(text);
+  std::optional<double> days = 0;
+  bool has_time = text.size() > 2 && text[2] == ':';
+  if (!has_time) {
+    const int year = scanner.number(4, 9999);
+    scanner.expect("-");
+    const int month = scanner.number(2, 12);
+    scanner.expect("-");
+    days = day_number(year, month, scanner.number(2, 31));
+    has_time = scanner.skip("T") || scanner.skip("t") || scanner.skip(" ");
+  }
+  const double seconds = has_time ? scan_seconds(scanner) : 0;
+  if (!days || !scanner.complete()) return std::nullopt;
+  return *days + (seconds / seconds_per_day);
+}
+
+std::optional<double> parse_formatted(const std::string& text, const std::string& format) {
+  std::tm parts{.tm_mday = 1, .tm_year = 70};
+  if (strptime(text.c_str(), format.c_str(), &parts) != text.c_str() + text.size()) {
+    return std::nullopt;
+  }
+  const auto days = day_number(parts.tm_year + 1900, parts.tm_mon + 1, parts.tm_mday);
+  if (!days) return std::nullopt;
+  const long seconds =
+      (parts.tm_hour * 3600) + (parts.tm_min * 60) + parts.tm_sec - parts.tm_gmtoff;
+  return *days + (static_cast<double>(seconds) / seconds_per_day);
+}
+
+}  // namespace
+
+std::optional<double> parse_date(std::string_view text, const std::string& format) {
+  if (!format.empty()) {
+    if (const auto days = parse_formatted(std::string(text), format)) return days;
+  }
+  return parse_iso(text);
+}
+
+bool looks_like_date(std::string_view text) {
+  constexpr std::array formats{"%d/%m/%Y",  "%m/%d/%Y",     "%Y/%m/%d",     "%d.%m.%Y",
+                               "%Y.%m.%d",  "%d-%m-%Y",     "%m-%d-%Y",     "%Y-%m-%d",
+                               "%d %b %Y",  "%d-%b-%Y",     "%d/%b/%Y",     "%b %d %Y",
+                               "%b %d, %Y", "%a, %d %b %Y", "%a, %b %d, %Y"};
+  const std::string terminated(text);
+  return std::ranges::any_of(formats, [&](const char* format) {
+    std::tm parts{};
+    return strptime(terminated.c_str(), format, &parts) != nullptr;
+  });
+}
+
+}  // namespace boostbin

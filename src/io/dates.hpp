@@ -1,0 +1,17 @@
+#pragma once
+
+// Dates and times as days since 1970, in UTC.
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace boostbin {
+
+/// An ISO 8601 date, a date and time, or a time of day; or else one in the `strptime` format given.
+std::optional<double> parse_date(std::string_view text, const std::string& format);
+
+/// Whether `text` starts with a date in one of the other common spellings.
+bool looks_like_date(std::string_view text);
+
+}  // namespace boostbin

@@ -1,0 +1,34 @@
+#pragma once
+
+// Finds a CSV file's separator and header. The strongest evidence is a name that the caller
+// expects: the label's in training, and the model's columns afterwards.
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "boostbin/parameters.hpp"
+#include "io/syntax.hpp"
+
+namespace boostbin {
+
+struct Heading {
+  char delimiter = ',';
+  /// The records above the header, or above the first row.
+  size_t titles = 0;
+  bool has_header = false;
+  size_t width = 0;
+  /// Whether the expected names bear this out, so that more text would not change it.
+  bool confirmed = false;
+};
+
+/// `text` is whole lines. `delimiters` are the ones to choose from.
+Heading find_heading(std::string_view text, Syntax syntax, std::string_view delimiters,
+                     std::optional<bool> has_header, const Names& expected);
+
+/// The number in a made-up column name such as `c3` or `f12`.
+std::optional<uint32_t> numbered_name(std::string_view name, char prefix);
+
+}  // namespace boostbin

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "io/byte_source.hpp"
+#include "io/input_file.hpp"
+
+namespace boostbin {
+
+/// One pass over the text of a file: a look at its head, and then the rest in pieces.
+class Input {
+ public:
+  explicit Input(const InputFile& file);
+
+  [[nodiscard]] const std::string& name() const { return name_; }
+
+  /// The text that has been read ahead.
+  [[nodiscard]] std::string_view head() const { return head_; }
+  [[nodiscard]] bool head_is_all() const { return source_->ended(); }
+  /// Reads up to `bytes` further ahead, and returns how many came.
+  size_t extend_head(size_t bytes);
+
+  void skip(uint64_t bytes);
+  /// The bytes skipped or claimed so far.
+  [[nodiscard]] uint64_t position() const { return position_; }
+
+  struct Piece {
+    uint64_t position = 0;
+    std::span<char> text;
+    bool last = false;
+  };
+  /// Takes the next piece, to lie in `room`. For one thread at a time.
+  Piece claim(std::span<char> room);
+  /// Completes a claimed piece. A plain file is read only here, by many threads at once.
+  void fetch(const Piece& piece) const;
+
+ private:
+  std::string name_;
+  std::unique_ptr<ByteSource> source_;
+  std::string head_;
+  uint64_t position_ = 0;
+  /// Set only for a plain file.
+  std::shared_ptr<const Descriptor> plain_;
+  uint64_t begin_;
+  uint64_t size_;
+};
+
+}  // namespace boostbin

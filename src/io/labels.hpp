@@ -1,0 +1,61 @@
+#pragma once
+
+// From the labels that a table holds to its objective and classes.
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "boostbin/parameters.hpp"
+#include "io/cells.hpp"
+#include "io/dictionary.hpp"
+#include "io/schema.hpp"
+
+namespace boostbin {
+
+/// The distinct labels, until there are too many for classes.
+class LabelProfile {
+ public:
+  /// `values` are NaN where a cell is text.
+  void see(const Cells& cells, std::span<const double> values, const std::string& column);
+  void merge(const LabelProfile& other);
+
+  [[nodiscard]] bool has_many() const;
+  [[nodiscard]] uint64_t rows() const { return rows_; }
+  [[nodiscard]] uint64_t text_rows() const { return text_rows_; }
+  /// In the order of classes. Numbers are in their shortest form, unless there is text too.
+  [[nodiscard]] Names distinct() const;
+  [[nodiscard]] bool are_whole_numbers() const;
+
+ private:
+  void add(std::string_view spelling, double value);
+
+  Dictionary spellings_;
+  std::vector<double> values_;
+  uint64_t rows_ = 0;
+  uint64_t text_rows_ = 0;
+};
+
+/// The objective that is given, or that follows from the roles alone.
+std::optional<ObjectiveKind> objective_from_keys(const Parameters& parameters, const Roles& roles);
+
+constexpr bool has_classes(ObjectiveKind objective) {
+  return objective == ObjectiveKind::binary || objective == ObjectiveKind::multiclass;
+}
+
+/// Whether the labels are numbers, among which any text is a fault.
+bool text_is_stray(const LabelProfile& labels, std::optional<ObjectiveKind> objective);
+
+struct Task {
+  ObjectiveKind objective = ObjectiveKind::squared;
+  Names classes;
+};
+
+/// `where` starts each message, and names the file and column.
+Task settle_task(const LabelProfile& labels, std::optional<ObjectiveKind> objective,
+                 const Setting<std::string>& positive, const std::string& where);
+
+}  // namespace boostbin

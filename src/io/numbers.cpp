@@ -1,0 +1,74 @@
+#include "io/numbers.hpp"
+
+#include <fast_float/fast_float.h>
+
+#include <array>
+#include <cmath>
+#include <string>
+
+namespace boostbin {
+namespace {
+
+std::optional<double> parse_ungrouped(std::string_view text, char decimal) {
+  if (text.starts_with('-')) return std::nullopt;
+  double value = 0;
+  const char* const end = text.data() + text.size();
+  const auto [stop, status] = fast_float::from_chars_advanced(
+      text.data(), end, value,
+      fast_float::parse_options(fast_float::chars_format::general, decimal));
+  if (status == std::errc::invalid_argument || stop != end || std::isnan(value))
+    return std::nullopt;
+  return value;
+}
+
+size_t leading_digits(std::string_view text) {
+  size_t count = 0;
+  while (count < text.size() && text[count] >= '0' && text[count] <= '9') ++count;
+  return count;
+}
+
+/// A number whose whole part is in groups of exactly three digits.
+std::optional<double> parse_grouped(std::string_view text, const NumberStyle& style) {
+  constexpr size_t group = 3;
+  const size_t lead = leading_digits(text);
+  if (lead == 0 || lead > group || text.front() == '0') return std::nullopt;
+  const std::array<std::string_view, 6> marks{
+      std::string_view(&style.thousands, 1), " ", "'", "\u00a0", "\u202f", "\u2019"};
+  for (const std::string_view mark : marks) {
+    std::string_view rest = text.substr(lead);
+    if (mark.front() == 0 || !rest.starts_with(mark)) continue;
+    std::string digits(text.substr(0, lead));
+    for (; rest.starts_with(mark); rest.remove_prefix(group)) {
+      rest.remove_prefix(mark.size());
+      if (leading_digits(rest) != group) return std::nullopt;
+      digits += rest.substr(0, group);
+    }
+    return parse_ungrouped(digits += rest, style.decimal);
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+std::optional<double> parse_number(std::string_view text, const NumberStyle& style) {
+  constexpr std::string_view true_minus = "\u2212";
+  const bool negative = text.starts_with('-') || text.starts_with(true_minus);
+  if (negative || text.starts_with('+')) {
+    text.remove_prefix(text.starts_with(true_minus) ? true_minus.size() : 1);
+  }
+  std::optional<double> size = parse_ungrouped(text, style.decimal);
+  if (!size) size = parse_grouped(text, style);
+  return size && negative ? -*size : size;
+}
+
+NumberClue number_clue(std::string_view text) {
+  const bool has_comma = text.find(',') != std::string_view::npos;
+  const bool with_point = parse_number(text, {.decimal = '.', .thousands = ','}).has_value();
+  const bool with_comma = parse_number(text, {.decimal = ',', .thousands = '.'}).has_value();
+  if (with_point && with_comma) return has_comma ? NumberClue::unclear_comma : NumberClue::none;
+  if (with_point) return NumberClue::decimal_point;
+  // Several points and no comma may as well be an address or a version.
+  return with_comma && has_comma ? NumberClue::decimal_comma : NumberClue::not_a_number;
+}
+
+}  // namespace boostbin

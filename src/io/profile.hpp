@@ -1,0 +1,87 @@
+#pragma once
+
+// What the survey gathers about a column. Each thread has its own, and merging them gives the same
+// result however the rows were shared out.
+
+#include <cstdint>
+#include <limits>
+#include <span>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "io/cell_reader.hpp"
+#include "io/dictionary.hpp"
+
+namespace boostbin {
+
+/// The rows that hold each text. Past the limits on categories it keeps only the texts with certain
+/// hashes, which is still enough to tell what kind of column it is.
+class TextCounts {
+ public:
+  /// The share of the texts that is kept after an overflow is one in this many.
+  static constexpr uint64_t thinning = 64;
+
+  void count(const Cells& cells, std::string_view column, const CellReader& reader);
+  void merge(const TextCounts& other);
+
+  [[nodiscard]] bool overflowed() const { return overflowed_; }
+  /// Without the gaps.
+  [[nodiscard]] const Dictionary& texts() const { return texts_; }
+  [[nodiscard]] uint32_t rows(uint32_t code) const { return rows_[code]; }
+  [[nodiscard]] uint64_t gaps() const { return gaps_; }
+
+ private:
+  [[nodiscard]] bool wants(std::string_view text) const;
+  void add(std::string_view text, uint32_t rows);
+  void thin_out();
+
+  Dictionary texts_;
+  std::vector<uint32_t> rows_;
+  uint64_t gaps_ = 0;
+  bool overflowed_ = false;
+};
+
+/// A column that was read as numbers or dates.
+struct NumberCounts {
+  uint64_t gaps = 0;
+  uint64_t strays = 0;
+  /// Whether the first stray of some chunk is a number with a decimal comma.
+  bool has_decimal_comma = false;
+
+  void merge(const NumberCounts& other);
+};
+
+/// Whether a column's values are whole and rise by one from row to row.
+class CountingCheck {
+ public:
+  void see(std::span<const double> values, uint32_t first_row);
+  void merge(const CountingCheck& other);
+  [[nodiscard]] bool counts_up() const { return least_start_ == most_start_; }
+
+ private:
+  /// The range of each value less its row number.
+  double least_start_ = std::numeric_limits<double>::infinity();
+  double most_start_ = -std::numeric_limits<double>::infinity();
+};
+
+/// Whole numbers that are too large for float32 to tell from their neighbours.
+class LargeNumbers {
+ public:
+  void see(uint32_t column, double value);
+  void merge(const LargeNumbers& other);
+
+  struct Collapse {
+    uint32_t column = 0;
+    double first = 0;
+    double second = 0;
+  };
+  /// For each column where it happens, two numbers that round to the same float32.
+  std::vector<Collapse> collapses();
+
+ private:
+  std::vector<std::pair<uint32_t, double>> seen_;
+};
+
+}  // namespace boostbin

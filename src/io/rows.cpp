@@ -1,0 +1,79 @@
+#include "io/rows.hpp"
+
+#include <fmt/core.h>
+
+#include <string>
+
+namespace boostbin {
+
+size_t Rows::parse(std::span<char> text, const Source& source, const TargetRules& rules,
+                   Targets& targets) {
+  grid_.split(text, source.layout.chunking.syntax);
+  if (grid_.flaw()) throw TextError(*grid_.flaw());
+  dropped_ = {};
+  firsts_.clear();
+  queries_.clear();
+  entry_cells_.clear();
+  source.layout.is_sparse() ? find_libsvm_rows(source.layout, rules)
+                            : find_csv_rows(source.layout, rules);
+  point_at_roles(source, rules);
+  const auto flags = target_reader_.read(roles_, size(), source.cells, rules, targets, dropped_);
+  if (!flags.empty()) {
+    remove_flagged(firsts_, flags);
+    remove_flagged(queries_, flags);
+    remove_flagged(entry_cells_, flags);
+    point_at_roles(source, rules);
+  }
+  return grid_.lines();
+}
+
+void Rows::point_at_roles(const Source& source, const TargetRules& rules) {
+  roles_ = {};
+  if (source.layout.is_sparse()) {
+    if (rules.labelled) roles_.label = grid_.cells(firsts_);
+    if (!rules.roles.group.empty()) roles_.group = grid_.cells(queries_);
+    return;
+  }
+  for_each_role(
+      [&](std::string_view /*key*/, std::optional<uint32_t> position, std::optional<Cells>& cells) {
+        if (position) cells = column(*position);
+      },
+      source.roles, roles_);
+}
+
+void Rows::find_csv_rows(const Layout& layout, const TargetRules& rules) {
+  const size_t width = layout.names.size();
+  for (size_t index = 0; index < grid_.records(); ++index) {
+    const Grid::Record record = grid_.record(index);
+    const std::string_view first = grid_.cell(record.first);
+    const bool is_plain = record.size() == width && !first.empty() && first.front() > '"';
+    if (is_plain || is_odd_csv_row(record, width, rules)) firsts_.push_back(record.first);
+  }
+}
+
+/// Whether a record that may be blank or ragged is a row.
+bool Rows::is_odd_csv_row(Grid::Record record, size_t width, const TargetRules& rules) {
+  if (record.size() == 1 && trim_blanks(grid_.cell(record.first)).empty()) return false;
+  std::string scratch;
+  size_t used = record.size();
+  while (used > 0 && cell_text(grid_.cell(record.first + used - 1), scratch).empty()) --used;
+  const bool fits = used <= width && width <= record.size();
+  // Spreadsheets save an empty row as bare separators, but to `predict` that is a row of gaps.
+  if (used == 0) return fits && !rules.labelled;
+  if (fits) return true;
+  if (rules.bad_rows == BadRows::skip) {
+    ++dropped_.bad;
+    return false;
+  }
+  const size_t fields = record.size() < width ? record.size() : used;
+  throw TextError(
+      grid_.cell(record.first).data(),
+      fmt::format("the row has {} {}, but the table has {} {}", fields,
+                  fields == 1 ? "field" : "fields", width, width == 1 ? "column" : "columns"),
+      fmt::format("{}; or set --delimiter, --comment{}",
+                  fields > width ? "put quotes around fields that hold the separator"
+                                 : "complete the row or remove it",
+                  rules.labelled ? ", --skip-rows or --bad-rows skip" : " or --skip-rows"));
+}
+
+}  // namespace boostbin

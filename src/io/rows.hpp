@@ -1,0 +1,79 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "io/grid.hpp"
+#include "io/row_block.hpp"
+#include "io/source.hpp"
+#include "io/targets.hpp"
+
+namespace boostbin {
+
+/// The entries of LibSVM rows, without those that say no more than their absence would.
+struct SparseEntries {
+  std::vector<uint32_t> row_starts;
+  /// As written.
+  std::vector<uint32_t> indices;
+  std::vector<double> values;
+
+  /// Removes each entry for whose number `unwanted` is true.
+  void remove_if(const auto& unwanted) {
+    uint32_t kept = 0;
+    uint32_t entry = 0;
+    for (uint32_t& start : row_starts) {
+      for (const uint32_t end = start; entry < end; ++entry) {
+        if (unwanted(entry)) continue;
+        indices[kept] = indices[entry];
+        values[kept++] = values[entry];
+      }
+      start = kept;
+    }
+    indices.resize(kept);
+    values.resize(kept);
+  }
+};
+
+/// The kept rows of one chunk, in either format.
+class Rows {
+ public:
+  /// Finds the rows, drops those that `rules` say to, and sets `targets` but for the groups.
+  /// Returns the lines in `text`.
+  size_t parse(std::span<char> text, const Source& source, const TargetRules& rules,
+               Targets& targets);
+
+  [[nodiscard]] uint32_t size() const { return firsts_.size(); }
+  [[nodiscard]] const DroppedRows& dropped() const { return dropped_; }
+  [[nodiscard]] const RoleCells& roles() const { return roles_; }
+
+  /// CSV only.
+  [[nodiscard]] Cells column(uint32_t position) const {
+    return grid_.cells(firsts_).shifted(position);
+  }
+  /// LibSVM only.
+  void read_entries(const CellReader& reader, Absent absent, SparseEntries& entries);
+
+ private:
+  void find_csv_rows(const Layout& layout, const TargetRules& rules);
+  bool is_odd_csv_row(Grid::Record record, size_t width, const TargetRules& rules);
+  void find_libsvm_rows(const Layout& layout, const TargetRules& rules);
+  void list_entries(SparseEntries& entries);
+  void read_indices(SparseEntries& entries);
+  [[noreturn]] void fail_entry(uint32_t cell) const;
+  void point_at_roles(const Source& source, const TargetRules& rules);
+
+  Grid grid_;
+  /// Each row's first cell, which for LibSVM is its label.
+  std::vector<uint32_t> firsts_;
+  /// LibSVM: each row's query, the cells that hold its entries, and each entry's index.
+  std::vector<uint32_t> queries_;
+  std::vector<Grid::Record> entry_cells_;
+  std::vector<uint32_t> index_cells_;
+
+  RoleCells roles_;
+  TargetReader target_reader_;
+  DroppedRows dropped_;
+};
+
+}  // namespace boostbin

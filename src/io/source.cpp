@@ -1,0 +1,154 @@
+#include "io/source.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "boostbin/error.hpp"
+#include "io/header.hpp"
+#include "io/number_style.hpp"
+
+namespace boostbin {
+namespace {
+
+void check_libsvm_fits(const Source& source, const Schema& schema, const Roles& roles) {
+  const auto fail = [&](const std::string& cause) {
+    throw DataError(fmt::format("{}: LibSVM has {}", source.file.name(), cause),
+                    "give this data as CSV with a header");
+  };
+  for (const Column& column : schema.columns) {
+    if (!numbered_name(column.name, 'f')) {
+      fail(fmt::format("only columns such as 'f1', but the model needs {}", shown(column.name)));
+    }
+    if (column.type != ColumnType::number) {
+      fail(fmt::format("only numbers, but the model's column {} is not numeric",
+                       shown(column.name)));
+    }
+  }
+  for (const std::string& name : {roles.weight, roles.offset, roles.exposure, roles.event}) {
+    if (!name.empty()) fail(fmt::format("no place for the column {}", shown(name)));
+  }
+}
+
+/// A model trained on LibSVM has no name for its label, so it is the one column left over.
+uint32_t find_unnamed_label(const Source& source, const Roles& roles) {
+  std::vector<uint32_t> others;
+  for (uint32_t column = 0; column < source.layout.names.size(); ++column) {
+    const std::string& name = source.layout.names[column];
+    if (!numbered_name(name, 'f') && name != roles.group) others.push_back(column);
+  }
+  if (others.size() == 1) return others.front();
+  throw DataError(
+      fmt::format("{}: the model was trained on LibSVM, so it has no name for the label's column",
+                  source.file.name()),
+      "keep the label as the only column that is not named like 'f1'");
+}
+
+}  // namespace
+
+void Source::read_again(const ChunkStages& stages) const {
+  Input input(file);
+  input.skip(layout.rows_offset);
+  for_each_chunk(input, layout.chunking, stages);
+}
+
+ColumnFinder::ColumnFinder(const Source& source)
+    : source_(source), index_(source.layout.names), repeated_(source.layout.names.size()) {
+  for (uint32_t column = 0; column < repeated_.size(); ++column) {
+    const uint32_t first = index_.find_exact(source.layout.names[column]);
+    if (first != column) repeated_[first] = true;
+  }
+}
+
+std::optional<uint32_t> ColumnFinder::find(const std::string& name) const {
+  const std::optional<size_t> column = index_.find(name);
+  if (column && repeated_[*column]) {
+    throw DataError(fmt::format("{}:{}: column {}: the header has this name more than once",
+                                source_.file.name(), source_.layout.header_line, shown(name)),
+                    "rename one of the columns");
+  }
+  return column;
+}
+
+std::string ColumnFinder::absence(const std::string& name, std::string_view purpose) const {
+  return fmt::format("{}:{}: there is no column {}, {}", source_.file.name(),
+                     source_.layout.header_line, shown(name), purpose);
+}
+
+std::string ColumnFinder::inventory() const {
+  const Layout& layout = source_.layout;
+  if (!layout.has_header) {
+    return fmt::format(
+        "no header was found, so the columns are c1 to c{}; if it has one, set "
+        "--header true, and --skip-rows for any lines above it",
+        layout.names.size());
+  }
+  return fmt::format(
+      "the header has {}; if that is wrong, set --delimiter, --skip-rows or --header",
+      list_names(layout.names));
+}
+
+Names expected_names(const Schema& schema, const Roles& roles) {
+  Names names;
+  for (const Column& column : schema.columns) names.push_back(column.name);
+  for_each_role(
+      [&](std::string_view /*key*/, const std::string& name) {
+        if (!name.empty()) names.push_back(name);
+      },
+      roles);
+  return names;
+}
+
+void bind_columns(Source& source, const Schema& schema, const Roles& roles) {
+  if (source.layout.is_sparse()) {
+    check_libsvm_fits(source, schema, roles);
+    return;
+  }
+  const ColumnFinder finder(source);
+  const Names wanted = expected_names(schema, roles);
+  const NameIndex wanted_index(wanted);
+  const auto find = [&](const std::string& name) -> std::optional<uint32_t> {
+    const auto column = finder.find(name);
+    // Of two names that differ only in case, one column can stand for at most one.
+    const auto owner = column ? wanted_index.find(source.layout.names[*column]) : std::nullopt;
+    return owner && wanted[*owner] == name ? column : std::nullopt;
+  };
+
+  source.features.clear();
+  for (const Column& feature : schema.columns) {
+    const auto column = find(feature.name);
+    if (!column) {
+      throw DataError(finder.absence(feature.name, "which the model needs"), finder.inventory());
+    }
+    source.features.push_back(*column);
+  }
+  for_each_role(
+      [&](std::string_view key, const std::string& name, std::optional<uint32_t>& column) {
+        if (name.empty() || (column = find(name))) return;
+        throw DataError(finder.absence(name, fmt::format("which is the {}", key)),
+                        finder.inventory());
+      },
+      roles, source.roles);
+}
+
+void bind_label(Source& source, const Roles& roles) {
+  if (!source.layout.is_sparse() && !source.roles.label) {
+    source.roles.label = find_unnamed_label(source, roles);
+  }
+}
+
+void settle_cells(Source& source, const Schema& schema, const DialectParameters& dialect) {
+  std::vector<uint32_t> numeric;
+  for (size_t index = 0; index < source.features.size(); ++index) {
+    if (schema.columns[index].type == ColumnType::number) numeric.push_back(source.features[index]);
+  }
+  for_each_role(
+      [&](std::string_view key, const std::optional<uint32_t>& column) {
+        if (column && key != "group") numeric.push_back(*column);
+      },
+      source.roles);
+  source.cells = CellReader(
+      schema, settle_number_style(source.file.name(), source.layout, numeric, dialect, schema));
+}
+
+}  // namespace boostbin

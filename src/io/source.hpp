@@ -1,0 +1,83 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "io/cell_reader.hpp"
+#include "io/input.hpp"
+#include "io/layout.hpp"
+#include "io/names.hpp"
+#include "io/schema.hpp"
+
+namespace boostbin {
+
+/// Where a CSV file holds each role.
+struct RoleColumns {
+  std::optional<uint32_t> label;
+  std::optional<uint32_t> weight;
+  std::optional<uint32_t> group;
+  std::optional<uint32_t> offset;
+  std::optional<uint32_t> exposure;
+  std::optional<uint32_t> event;
+};
+
+/// Calls `visit(key, role...)` for each role, with that member of each of `sets`.
+void for_each_role(auto&& visit, auto&... sets) {
+  visit("label", sets.label...);
+  visit("weight", sets.weight...);
+  visit("group", sets.group...);
+  visit("offset", sets.offset...);
+  visit("exposure", sets.exposure...);
+  visit("event", sets.event...);
+}
+
+/// The name under which LibSVM's `qid:` has the role of a group.
+constexpr std::string_view query_role = "qid";
+
+/// One file of a table, with all that is settled before its rows are read.
+struct Source {
+  InputFile file;
+  Layout layout;
+  CellReader cells;
+  RoleColumns roles;
+  /// CSV: where each of the schema's columns lies.
+  std::vector<uint32_t> features;
+
+  /// Runs a further pass over the rows.
+  void read_again(const ChunkStages& stages) const;
+};
+
+/// Finds names among a file's columns, each column at most once.
+class ColumnFinder {
+ public:
+  explicit ColumnFinder(const Source& source);
+
+  /// Throws if the header holds the name twice.
+  [[nodiscard]] std::optional<uint32_t> find(const std::string& name) const;
+  /// `purpose` completes "there is no column 'name', ".
+  [[nodiscard]] std::string absence(const std::string& name, std::string_view purpose) const;
+  /// What the file does have, for the remedy.
+  [[nodiscard]] std::string inventory() const;
+
+ private:
+  const Source& source_;
+  NameIndex index_;
+  std::vector<bool> repeated_;
+};
+
+/// The names that a header would hold for `schema` and `roles`.
+Names expected_names(const Schema& schema, const Roles& roles);
+
+/// Finds the columns of `schema` and `roles` in a source whose layout is settled.
+void bind_columns(Source& source, const Schema& schema, const Roles& roles);
+
+/// Finds the label in a bound source, even for a model that has no name for it.
+void bind_label(Source& source, const Roles& roles);
+
+/// Settles how a bound source writes numbers.
+void settle_cells(Source& source, const Schema& schema, const DialectParameters& dialect);
+
+}  // namespace boostbin

@@ -1,0 +1,203 @@
+#include "io/survey.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "base/log.hpp"
+#include "base/parallel.hpp"
+#include "boostbin/error.hpp"
+#include "config/settings.hpp"
+#include "io/conversion.hpp"
+#include "io/labels.hpp"
+
+namespace boostbin {
+namespace {
+
+Roles given_roles(const ColumnParameters& columns) {
+  Roles roles;
+  for_each_role([](std::string_view /*key*/, const Setting<std::string>& given,
+                   std::string& name) { name = *given; },
+                columns, roles);
+  return roles;
+}
+
+void log_summary(const Survey& survey, uint64_t gaps, bool objective_was_given) {
+  const std::vector<Column>& columns = survey.schema.columns;
+  const auto count = [&](ColumnType type) {
+    return std::ranges::count(columns, type, &Column::type);
+  };
+  const std::string dates =
+      count(ColumnType::date) == 0 ? "" : fmt::format(", {} of dates", count(ColumnType::date));
+  const std::string missing =
+      gaps == 0 ? "no missing values"
+                : fmt::format("{} missing in {} of them", gaps,
+                              std::ranges::count(columns, true, &Column::has_missing));
+  log::info("data: {} {}; columns: {} numeric{}, {} categorical; {}", survey.rows,
+            survey.rows == 1 ? "row" : "rows", count(ColumnType::number), dates,
+            count(ColumnType::category), missing);
+
+  const Names& classes = survey.schema.classes;
+  std::string detail;
+  if (survey.objective == ObjectiveKind::binary) {
+    detail =
+        fmt::format("; the positive class is {}, against {}", shown(classes[1]), shown(classes[0]));
+  } else if (!classes.empty()) {
+    detail = fmt::format("; {} classes: {}", classes.size(), list_names(classes));
+  }
+  log::info("objective: {}{}{}", name_of(survey.objective),
+            objective_was_given ? "" : " (from the columns)", detail);
+}
+
+class Surveyor {
+ public:
+  Surveyor(std::span<Source> sources, const Parameters& parameters, SurveyObserver& observer,
+           GroupNames& groups)
+      : sources_(sources), parameters_(parameters), observer_(observer), groups_(groups) {}
+
+  Survey run() {
+    prepare();
+    for (;; observer_.restart()) {
+      pass();
+      // A wrong guess of the decimal mark spoils the labels too, so features are revised first.
+      if (features_->revise(counter_.rows())) continue;
+      if (!rules_.label_may_be_text || !text_is_stray(labels_, objective_)) break;
+      rules_.label_may_be_text = false;
+    }
+    groups_.settle();
+    counter_.dropped().report();
+    survey_.rows = counter_.rows();
+    const uint64_t gaps = features_->finish(survey_);
+    if (survey_.columns.empty()) {
+      throw DataError(fmt::format("{}: no column is left to learn from", sources_[0].file.name()),
+                      "check --ignore, or keep a column with --numeric or --categorical");
+    }
+    Task task =
+        settle_task(labels_, objective_, parameters_.columns.positive,
+                    fmt::format("{}: column {}", sources_[0].file.name(), shown(label_name_)));
+    survey_.objective = task.objective;
+    survey_.schema.classes = std::move(task.classes);
+    log_summary(survey_, gaps, parameters_.task.objective.given());
+    return std::move(survey_);
+  }
+
+ private:
+  struct Worker {
+    Rows rows;
+    Targets targets;
+    RowBlock block;
+    LabelProfile labels;
+  };
+
+  void prepare() {
+    Schema& schema = survey_.schema;
+    schema = {.roles = given_roles(parameters_.columns),
+              .missing = *parameters_.cells.missing,
+              .absent = *parameters_.cells.absent,
+              .date_format = *parameters_.cells.date_format};
+    Source& first = sources_.front();
+    Input input(first.file);
+    first.layout = settle_layout(input, parameters_.dialect, expected_names(schema, schema.roles));
+    survey_.sparse = first.layout.is_sparse();
+    features_ = (survey_.sparse ? libsvm_survey : csv_survey)(sources_, parameters_, schema);
+    label_name_ = schema.roles.label.empty() ? "label" : schema.roles.label;
+
+    objective_ = objective_from_keys(parameters_, schema.roles);
+    if (objective_ == ObjectiveKind::lambdarank && schema.roles.group.empty()) {
+      throw UsageError(fmt::format("{}: ranking needs to know each row's query", first.file.name()),
+                       "name its column with --group, or give each LibSVM row a qid");
+    }
+    rules_ = {.roles = schema.roles,
+              .objective = objective_.value_or(ObjectiveKind::squared),
+              .label_may_be_text = !objective_ || has_classes(*objective_),
+              .bad_rows = *parameters_.dialect.bad_rows};
+  }
+
+  void pass() {
+    std::vector<Worker> workers(worker_count());
+    counter_ = {};
+    groups_ = {};
+    features_->begin_pass();
+    for (const Source& source : sources_) {
+      source.read_again({.parse =
+                             [&](size_t index, std::span<char> text) {
+                               return parse(workers[index], index, text, source);
+                             },
+                         .number = [&](size_t index) { number(workers[index], index, source); },
+                         .consume =
+                             [&](size_t index) {
+                               if (workers[index].block.rows != 0)
+                                 observer_.observe(workers[index].block);
+                             }});
+    }
+    if (counter_.rows() == 0) fail_without_rows(sources_, counter_.dropped());
+    labels_ = {};
+    for (const Worker& worker : workers) labels_.merge(worker.labels);
+  }
+
+  size_t parse(Worker& worker, size_t index, std::span<char> text, const Source& source) {
+    const size_t lines = worker.rows.parse(text, source, rules_, worker.targets);
+    worker.labels.see(*worker.rows.roles().label, worker.targets.labels, label_name_);
+    worker.block.rows = worker.rows.size();
+    worker.block.targets.weights = worker.targets.weights;
+    features_->parse(index, worker.rows, source, worker.block);
+    return lines;
+  }
+
+  void number(Worker& worker, size_t index, const Source& source) {
+    counter_.number(worker.block, worker.rows, source);
+    worker.targets.groups.clear();
+    if (worker.rows.roles().group) groups_.add(*worker.rows.roles().group, worker.targets.groups);
+    features_->number(index, source, worker.block);
+  }
+
+  std::span<Source> sources_;
+  const Parameters& parameters_;
+  SurveyObserver& observer_;
+  GroupNames& groups_;
+  Survey survey_;
+  std::unique_ptr<FeatureSurvey> features_;
+  std::string label_name_;
+  std::optional<ObjectiveKind> objective_;
+  TargetRules rules_;
+  RowCounter counter_;
+  LabelProfile labels_;
+};
+
+}  // namespace
+
+void settle_stacked_layout(Source& source, const Source& first, const DialectParameters& dialect,
+                           const Names& expected) {
+  Input input(source.file);
+  source.layout = settle_layout(input, dialect, expected);
+  if (source.layout.is_sparse() != first.layout.is_sparse()) {
+    throw DataError(fmt::format("{}: CSV and LibSVM cannot be stacked, and {} is the other",
+                                source.file.name(), first.file.name()),
+                    "give all the training files in one format");
+  }
+}
+
+void warn_of_collapse(const LargeNumbers::Collapse& collapse, const std::string& column) {
+  log::warning(
+      "column {}: float32 cannot tell {} from {}; subtract a constant, or if they are "
+      "codes, use --categorical",
+      shown(column), collapse.first, collapse.second);
+}
+
+void fail_without_rows(std::span<const Source> sources, const DroppedRows& dropped) {
+  const std::string& name = sources.front().file.name();
+  if (dropped.bad + dropped.weightless == 0) {
+    throw DataError(fmt::format("{}: the table has no rows", name), "check what wrote the file");
+  }
+  throw DataError(fmt::format("{}: no rows are left, as {} are bad and {} have the weight 0", name,
+                              dropped.bad, dropped.weightless),
+                  "check the labels and weights; --bad-rows error shows the first bad row");
+}
+
+Survey survey_sources(std::span<Source> sources, const Parameters& parameters,
+                      SurveyObserver& observer, GroupNames& groups) {
+  return Surveyor(sources, parameters, observer, groups).run();
+}
+
+}  // namespace boostbin

@@ -1,0 +1,53 @@
+#pragma once
+
+// Training's first pass. The two formats share what concerns rows and labels, and differ in how
+// they come by their features.
+
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "boostbin/parameters.hpp"
+#include "io/profile.hpp"
+#include "io/rows.hpp"
+#include "io/source.hpp"
+#include "io/table.hpp"
+
+namespace boostbin {
+
+class FeatureSurvey {
+ public:
+  FeatureSurvey() = default;
+  FeatureSurvey(const FeatureSurvey&) = delete;
+  FeatureSurvey& operator=(const FeatureSurvey&) = delete;
+  virtual ~FeatureSurvey() = default;
+
+  virtual void begin_pass() = 0;
+  /// The stages of a chunk, which leave the observer's values in `block`.
+  virtual void parse(size_t worker, Rows& rows, const Source& source, RowBlock& block) = 0;
+  virtual void number(size_t worker, const Source& source, RowBlock& block) = 0;
+  /// Returns whether a guess was wrong, so that another pass is needed.
+  virtual bool revise(uint32_t rows) = 0;
+  /// Sets the columns of `survey`, logs what is notable about them, and returns their gaps.
+  virtual uint64_t finish(Survey& survey) = 0;
+};
+
+/// Each of these binds `sources`, whose first has its layout, and sets the roles of `schema`.
+std::unique_ptr<FeatureSurvey> csv_survey(std::span<Source> sources, const Parameters& parameters,
+                                          Schema& schema);
+std::unique_ptr<FeatureSurvey> libsvm_survey(std::span<Source> sources,
+                                             const Parameters& parameters, Schema& schema);
+
+/// Settles the layout of a file that is stacked under `first`.
+void settle_stacked_layout(Source& source, const Source& first, const DialectParameters& dialect,
+                           const Names& expected);
+
+void warn_of_collapse(const LargeNumbers::Collapse& collapse, const std::string& column);
+
+[[noreturn]] void fail_without_rows(std::span<const Source> sources, const DroppedRows& dropped);
+
+Survey survey_sources(std::span<Source> sources, const Parameters& parameters,
+                      SurveyObserver& observer, GroupNames& groups);
+
+}  // namespace boostbin

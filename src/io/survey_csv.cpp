@@ -1,0 +1,284 @@
+// A CSV table's features, and the rules that take their types from the whole table.
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "base/log.hpp"
+#include "base/parallel.hpp"
+#include "boostbin/error.hpp"
+#include "io/column_plan.hpp"
+#include "io/dates.hpp"
+#include "io/limits.hpp"
+#include "io/plain_decimals.hpp"
+#include "io/survey.hpp"
+
+namespace boostbin {
+namespace {
+
+/// In fewer rows, a real feature may look like an identifier.
+constexpr uint32_t identifier_rows = 50;
+
+CellKinds kinds_of(const TextCounts& counts, const CellReader& reader) {
+  CellKinds kinds;
+  for (uint32_t code = 0; code < counts.texts().size(); ++code) {
+    kinds.add(counts.texts()[code], counts.rows(code), reader);
+  }
+  return kinds;
+}
+
+/// Such as `$1,200`, `12%` or `(3.5)`.
+bool looks_like_amount(std::string_view text) {
+  std::string bare(text);
+  for (const std::string_view sign : {"$", "%", "\u20ac", "\u00a3", "\u00a5", "(", ")"}) {
+    if (const size_t at = bare.find(sign); at != std::string::npos) bare.erase(at, sign.size());
+  }
+  return number_clue(trim_blanks(bare)) != NumberClue::not_a_number;
+}
+
+/// Whether most of the first few names are of some kind.
+bool mostly(const Names& names, bool (*is_of_kind)(std::string_view)) {
+  const auto some = std::span(names).first(std::min<size_t>(names.size(), 200));
+  return static_cast<size_t>(std::ranges::count_if(some, is_of_kind)) * 2 > some.size();
+}
+
+void warn_of_misreading(const Column& column, const CellKinds& kinds, const CellReader& reader) {
+  const Names& names = column.categories;
+  const auto other_than = [&](ColumnType type) {
+    const auto found = std::ranges::find_if(
+        names, [&](const std::string& name) { return !reader.value(name, type); });
+    return shown(found != names.end() ? *found : "");
+  };
+  const std::string name = shown(column.name);
+  if (kinds.numbers * 2 > kinds.present) {
+    log::warning(
+        "column {} is over half numbers, but categorical because of text such as {}; "
+        "list that in --missing, or confirm with --categorical",
+        name, other_than(ColumnType::number));
+  } else if (kinds.dates * 2 > kinds.present || mostly(names, looks_like_date)) {
+    log::warning(
+        "column {} is categorical, since dates such as {} are not ISO 8601; "
+        "set --date-format, such as '%d/%m/%Y'",
+        name, other_than(ColumnType::date));
+  } else if (mostly(names, looks_like_amount)) {
+    log::warning(
+        "column {} is categorical, since {} is not a plain number; remove any units, "
+        "set --decimal, or confirm with --categorical",
+        name, other_than(ColumnType::number));
+  }
+}
+
+class CsvSurvey final : public FeatureSurvey {
+ public:
+  CsvSurvey(std::span<Source> sources, const Parameters& parameters, Schema& schema)
+      : sources_(sources), schema_(schema), plans_(plan_columns(sources, parameters, schema)) {}
+
+  void begin_pass() override {
+    // A column's slot is its place among those of its kind, numbers and dates being one.
+    size_t numeric = 0;
+    size_t textual = 0;
+    slots_.clear();
+    for (const ColumnPlan& plan : plans_) {
+      slots_.push_back(plan.type == ColumnType::category ? textual++ : numeric++);
+    }
+    workers_.assign(worker_count(), {.numbers = std::vector<NumberCounts>(numeric),
+                                     .texts = std::vector<TextCounts>(textual)});
+  }
+
+  void parse(size_t index, Rows& rows, const Source& source, RowBlock& block) override {
+    Worker& worker = workers_[index];
+    worker.first_column.clear();
+    block.values.resize(worker.numbers.size() * block.rows);
+    for (size_t column = 0; column < plans_.size() && block.rows != 0; ++column) {
+      const Cells cells = rows.column(source.features[column]);
+      if (plans_[column].type == ColumnType::category) {
+        worker.texts[slots_[column]].count(cells, plans_[column].name, source.cells);
+      } else {
+        read_numbers(worker, column, cells, source.cells, block);
+      }
+    }
+  }
+
+  void number(size_t index, const Source& /*source*/, RowBlock& block) override {
+    workers_[index].counting.see(workers_[index].first_column, block.first_row);
+  }
+
+  bool revise(uint32_t rows) override {
+    merge_workers();
+    if (revise_decimal_mark()) return true;
+    bool revised = false;
+    for (size_t column = 0; column < plans_.size(); ++column) revised |= revise_type(column, rows);
+    return revised;
+  }
+
+  uint64_t finish(Survey& survey) override {
+    uint64_t all_gaps = 0;
+    std::vector<size_t> kept;
+    for (size_t index = 0; index < plans_.size(); ++index) {
+      const ColumnPlan& plan = plans_[index];
+      const bool is_text = plan.type == ColumnType::category;
+      const uint64_t gaps =
+          is_text ? total().texts[slots_[index]].gaps() : total().numbers[slots_[index]].gaps;
+      // A trailing separator on every line makes an empty column without a name.
+      if (plan.unnamed && !plan.given && gaps == survey.rows) continue;
+      Column column{.name = plan.name, .type = plan.type, .has_missing = gaps != 0};
+      Survey::ColumnFacts facts{.observed_as = is_text ? 0 : slots_[index]};
+      if (is_text ? !take_categories(index, survey.rows - gaps, column, facts)
+                  : is_row_number(plan, survey.rows)) {
+        continue;
+      }
+      all_gaps += gaps;
+      kept.push_back(index);
+      survey.schema.columns.push_back(std::move(column));
+      survey.columns.push_back(std::move(facts));
+    }
+    for (const auto& collapse : total().large.collapses()) {
+      if (std::ranges::binary_search(kept, collapse.column)) {
+        warn_of_collapse(collapse, plans_[collapse.column].name);
+      }
+    }
+    for (Source& source : sources_) {
+      for (size_t index = 0; index < kept.size(); ++index) {
+        source.features[index] = source.features[kept[index]];
+      }
+      source.features.resize(kept.size());
+    }
+    return all_gaps;
+  }
+
+ private:
+  struct Worker {
+    std::vector<NumberCounts> numbers;
+    std::vector<TextCounts> texts;
+    CountingCheck counting;
+    LargeNumbers large;
+    std::vector<double> values;
+    std::vector<double> first_column;
+  };
+
+  /// After a pass, the first worker holds the counts of all.
+  Worker& total() { return workers_.front(); }
+  [[nodiscard]] const CellReader& reader() const { return sources_.front().cells; }
+
+  void read_numbers(Worker& worker, size_t column, const Cells& cells, const CellReader& reader,
+                    RowBlock& block) const {
+    const ColumnPlan& plan = plans_[column];
+    const CellReader::Tally tally = reader.read(cells, plan.type, worker.values);
+    NumberCounts counts{.gaps = tally.gaps, .strays = tally.strays};
+    if (tally.strays != 0) {
+      if (plan.settled) {
+        throw reader.stray_error(tally.first_stray, plan.name, plan.type,
+                                 plan.given ? "" : "list the column in --categorical");
+      }
+      std::string scratch;
+      counts.has_decimal_comma =
+          !reader.style().settled &&
+          number_clue(cell_text(tally.first_stray, scratch)) == NumberClue::decimal_comma;
+    }
+    worker.numbers[slots_[column]].merge(counts);
+    if (round_to_floats(worker.values,
+                        block.values.data() + (size_t{slots_[column]} * block.rows))) {
+      for (const double value : worker.values) worker.large.see(column, value);
+    }
+    if (plan.is_first) worker.first_column = worker.values;
+  }
+
+  void merge_workers() {
+    for (; workers_.size() > 1; workers_.pop_back()) {
+      const Worker& worker = workers_.back();
+      for (size_t slot = 0; slot < worker.numbers.size(); ++slot) {
+        total().numbers[slot].merge(worker.numbers[slot]);
+      }
+      parallel_for(worker.texts.size(),
+                   [&](size_t slot) { total().texts[slot].merge(worker.texts[slot]); });
+      total().counting.merge(worker.counting);
+      total().large.merge(worker.large);
+    }
+  }
+
+  /// A sample of whole numbers says nothing of the decimal mark, but a later row may.
+  bool revise_decimal_mark() {
+    if (std::ranges::none_of(total().numbers, &NumberCounts::has_decimal_comma)) return false;
+    for (Source& source : sources_) {
+      if (source.cells.style().settled) continue;
+      source.cells = CellReader(schema_, {.decimal = ',', .settled = true});
+    }
+    return true;
+  }
+
+  bool revise_type(size_t column, uint32_t rows) {
+    ColumnPlan& plan = plans_[column];
+    if (plan.settled) return false;
+    if (plan.type == ColumnType::category) {
+      plan.type = kinds_of(total().texts[slots_[column]], reader()).type();
+      plan.settled = plan.type != ColumnType::category;
+      return plan.settled;
+    }
+    const NumberCounts& counts = total().numbers[slots_[column]];
+    if (counts.strays == 0) return false;
+    // Once settled, the next pass stops at the first stray and shows it.
+    plan.settled = is_nearly_all(rows - counts.gaps - counts.strays, rows - counts.gaps);
+    if (!plan.settled) plan.type = ColumnType::category;
+    return true;
+  }
+
+  bool is_row_number(const ColumnPlan& plan, uint32_t rows) {
+    const bool counts_up = plan.is_first && !plan.given && plan.type == ColumnType::number &&
+                           rows >= identifier_rows && total().counting.counts_up();
+    if (counts_up) {
+      log::warning(
+          "column {} counts up by one, so it is left out as an identifier; to use it, "
+          "list it in --numeric",
+          shown(plan.name));
+    }
+    return counts_up;
+  }
+
+  /// Returns false for an identifier.
+  bool take_categories(size_t index, uint64_t present, Column& column, Survey::ColumnFacts& facts) {
+    const TextCounts& counts = total().texts[slots_[index]];
+    const CellKinds kinds = plans_[index].given ? CellKinds() : kinds_of(counts, reader());
+    // After an overflow, the share among the texts still kept stands for that of the whole.
+    const uint64_t counted = counts.overflowed() ? kinds.present : present;
+    const bool is_identifier = !plans_[index].given && present >= identifier_rows &&
+                               counts.texts().size() * 100 > counted * 95;
+    if (counts.overflowed() && !is_identifier) {
+      throw DataError(
+          fmt::format("{}: column {}: its categories are past the limit of {}, or of {} MiB in all",
+                      sources_.front().file.name(), shown(column.name), max_column_categories,
+                      max_column_category_bytes >> 20),
+          "list the column in --ignore, or merge its rare values");
+    }
+    if (is_identifier) {
+      const std::string_view example = counts.texts()[0];
+      log::warning(
+          "column {} is nearly all distinct text, so it is left out as an identifier; {}",
+          shown(column.name),
+          looks_like_date(example)     ? "to read its dates, set --date-format, such as '%d/%m/%Y'"
+          : looks_like_amount(example) ? "to read its numbers, remove any units or set --decimal"
+                                       : "to use it, list it in --categorical");
+      return false;
+    }
+    for (const uint32_t code : counts.texts().sorted_codes()) {
+      column.categories.emplace_back(counts.texts()[code]);
+      facts.category_rows.push_back(counts.rows(code));
+    }
+    if (!plans_[index].given) warn_of_misreading(column, kinds, reader());
+    return true;
+  }
+
+  std::span<Source> sources_;
+  const Schema& schema_;
+  std::vector<ColumnPlan> plans_;
+  std::vector<uint32_t> slots_;
+  std::vector<Worker> workers_;
+};
+
+}  // namespace
+
+std::unique_ptr<FeatureSurvey> csv_survey(std::span<Source> sources, const Parameters& parameters,
+                                          Schema& schema) {
+  return std::make_unique<CsvSurvey>(sources, parameters, schema);
+}
+
+}  // namespace boostbin

@@ -1,0 +1,163 @@
+// LibSVM's features are whichever indices occur. Their provisional numbers follow the order in
+// which they first do.
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "base/parallel.hpp"
+#include "boostbin/error.hpp"
+#include "io/header.hpp"
+#include "io/index_map.hpp"
+#include "io/limits.hpp"
+#include "io/plain_decimals.hpp"
+#include "io/survey.hpp"
+
+namespace boostbin {
+namespace {
+
+class LibsvmSurvey final : public FeatureSurvey {
+ public:
+  LibsvmSurvey(const Names& ignore, Absent absent) : absent_(absent) {
+    for (const std::string& name : ignore) {
+      const auto index = numbered_name(name, 'f');
+      if (!index) {
+        throw UsageError(fmt::format("ignore: LibSVM has no column {}", shown(name)),
+                         "its columns are named by index, such as 'f3'");
+      }
+      ignored_.set(*index, 0);
+      ignores_any_ = true;
+    }
+  }
+
+  void begin_pass() override {
+    workers_.assign(worker_count(), {});
+    columns_ = {};
+    indices_.clear();
+  }
+
+  void parse(size_t index, Rows& rows, const Source& source, RowBlock& block) override {
+    Worker& worker = workers_[index];
+    SparseEntries& entries = worker.entries;
+    rows.read_entries(source.cells, absent_, entries);
+    if (ignores_any_) {
+      entries.remove_if([&](size_t entry) { return ignored_.find(entries.indices[entry]) == 0; });
+    }
+    const size_t count = entries.values.size();
+    block.row_starts = entries.row_starts;
+    block.values.resize(count);
+    block.columns.resize(count);
+    const bool has_large = round_to_floats(entries.values, block.values.data());
+    worker.unknown.clear();
+    for (uint32_t entry = 0; entry < count; ++entry) {
+      block.columns[entry] = worker.columns.find(entries.indices[entry]);
+      if (block.columns[entry] == IndexMap::absent) {
+        worker.unknown.push_back(entry);
+      } else {
+        tally(worker, block, entry);
+      }
+    }
+    for (size_t entry = 0; has_large && entry < count; ++entry) {
+      worker.large.see(entries.indices[entry], entries.values[entry]);
+    }
+  }
+
+  /// Each thread remembers the numbers it has met, so only new ones are looked up in turn.
+  void number(size_t index, const Source& source, RowBlock& block) override {
+    Worker& worker = workers_[index];
+    for (const uint32_t entry : worker.unknown) {
+      const uint32_t written = worker.entries.indices[entry];
+      block.columns[entry] = column_of(written, source);
+      worker.columns.set(written, block.columns[entry]);
+      worker.tallies.resize(indices_.size());
+      tally(worker, block, entry);
+    }
+  }
+
+  bool revise(uint32_t /*rows*/) override { return false; }
+
+  uint64_t finish(Survey& survey) override {
+    std::vector<uint32_t> order(indices_.size());
+    std::iota(order.begin(), order.end(), 0);
+    std::ranges::sort(order, {}, [&](uint32_t column) { return indices_[column]; });
+    uint64_t all_gaps = 0;
+    for (const uint32_t column : order) {
+      uint32_t tallied = 0;
+      for (const Worker& worker : workers_) {
+        if (column < worker.tallies.size()) tallied += worker.tallies[column];
+      }
+      const uint32_t gaps = absent_ == Absent::missing ? survey.rows - tallied : tallied;
+      all_gaps += gaps;
+      survey.schema.columns.push_back(
+          {.name = fmt::format("f{}", indices_[column]), .has_missing = gaps != 0});
+      survey.columns.push_back({.observed_as = column});
+    }
+    LargeNumbers large;
+    for (const Worker& worker : workers_) large.merge(worker.large);
+    for (const auto& collapse : large.collapses()) {
+      warn_of_collapse(collapse, fmt::format("f{}", collapse.column));
+    }
+    return all_gaps;
+  }
+
+ private:
+  struct Worker {
+    SparseEntries entries;
+    IndexMap columns;
+    std::vector<uint32_t> unknown;
+    /// For each column: its entries if absence means a gap, and otherwise its gaps.
+    std::vector<uint32_t> tallies;
+    LargeNumbers large;
+  };
+
+  void tally(Worker& worker, const RowBlock& block, uint32_t entry) const {
+    if (absent_ == Absent::missing || std::isnan(block.values[entry])) {
+      ++worker.tallies[block.columns[entry]];
+    }
+  }
+
+  uint32_t column_of(uint32_t written, const Source& source) {
+    if (const uint32_t known = columns_.find(written); known != IndexMap::absent) return known;
+    if (indices_.size() == max_libsvm_columns) {
+      throw DataError(fmt::format("{}: there are more distinct indices than the limit of {}",
+                                  source.file.name(), max_libsvm_columns),
+                      "leave out the rarest features, or hash them into fewer");
+    }
+    columns_.set(written, indices_.size());
+    indices_.push_back(written);
+    return indices_.size() - 1;
+  }
+
+  Absent absent_;
+  IndexMap ignored_;
+  bool ignores_any_ = false;
+  std::vector<Worker> workers_;
+  IndexMap columns_;
+  std::vector<uint32_t> indices_;
+};
+
+}  // namespace
+
+std::unique_ptr<FeatureSurvey> libsvm_survey(std::span<Source> sources,
+                                             const Parameters& parameters, Schema& schema) {
+  const Source& first = sources.front();
+  Roles& roles = schema.roles;
+  const bool has_other_role =
+      !(roles.weight + roles.offset + roles.exposure + roles.event).empty() ||
+      (!roles.group.empty() && roles.group != query_role);
+  if (has_other_role || !parameters.columns.categorical->empty()) {
+    throw UsageError(
+        fmt::format("{}: LibSVM holds only a label, a qid and numbers", first.file.name()),
+        "use CSV for weight, group, offset, exposure, event or categorical");
+  }
+  for (Source& source : sources) {
+    if (&source != &first) settle_stacked_layout(source, first, parameters.dialect, {});
+    if (source.layout.has_queries) roles.group = query_role;
+    settle_cells(source, schema, parameters.dialect);
+  }
+  return std::make_unique<LibsvmSurvey>(*parameters.columns.ignore, schema.absent);
+}
+
+}  // namespace boostbin

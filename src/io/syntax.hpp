@@ -1,0 +1,45 @@
+#pragma once
+
+// Where records end. Only quotes and comments make that more than a search for a line end.
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "boostbin/parameters.hpp"
+
+namespace boostbin {
+
+struct Syntax {
+  FileFormat format = FileFormat::csv;
+  char delimiter = ',';
+  /// What starts a comment line, if anything does.
+  std::string comment;
+};
+
+constexpr bool is_line_end(char letter) { return letter == '\n' || letter == '\r'; }
+
+/// A stretch of text in which separators mean nothing.
+struct Literal {
+  enum class Kind : uint8_t { quoted, unclosed, comment };
+
+  size_t begin = 0;
+  size_t end = 0;
+  Kind kind = Kind::quoted;
+};
+
+/// The quoted fields and comments of `text`, which starts at a record. A quote opens a field only
+/// at its start; elsewhere it is an ordinary character.
+std::vector<Literal> find_literals(std::string_view text, const Syntax& syntax);
+
+/// The length of the whole records at the start of `text`.
+size_t whole_records(std::string_view text, const Syntax& syntax);
+
+/// The length of the first line with its line end, or 0 if it has none.
+size_t first_line(std::string_view text);
+
+size_t count_lines(std::string_view text);
+
+}  // namespace boostbin
