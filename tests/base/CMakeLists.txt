@@ -1,1 +1,1 @@
-boostbin_test(base SOURCES portable_math_test.cpp USES boostbin_base)
+boostbin_test(base SOURCES bit_field_test.cpp parallel_test.cpp portable_math_test.cpp USES boostbin_base test_command)

@@ -1,5 +1,8 @@
 boostbin_test(cli
   SOURCES
+    continuing_test.cpp
+    learning_test.cpp
+    same_bytes_test.cpp
     usage_test.cpp
   USES test_command)
 add_dependencies(cli_test boostbin)

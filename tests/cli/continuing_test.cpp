@@ -1,0 +1,130 @@
+// Early stopping, continued models and checkpoints.
+
+#include <gmock/gmock.h>
+
+#include <chrono>
+#include <csignal>
+#include <string>
+#include <thread>
+
+#include "cli/waves.hpp"
+#include "support/command.hpp"
+
+namespace boostbin {
+namespace {
+
+using testing::HasSubstr;
+
+class Continuing : public testing::Test {
+ protected:
+  Continuing() {
+    space.write("d.csv", waves_csv(4000));
+    space.write("v.csv", waves_csv(1000, 2));
+  }
+
+  /// Starts a run, and signals it once it has written a checkpoint.
+  Outcome interrupt(const std::string& arguments, int signal) const {
+    const pid_t process = space.start(arguments);
+    for (int wait = 0; wait < 30'000 && !space.exists("run.ckpt"); ++wait) {
+      std::this_thread::sleep_for(std::chrono::milliseconds(1));
+    }
+    kill(process, signal);
+    return space.finish(process);
+  }
+
+  Workspace space;
+  std::string train = "train --data d.csv --label y --ignore hit,grade --subsample 0.5 ";
+};
+
+TEST_F(Continuing, TheBestRoundIsSavedWhetherOrNotTheStopFires) {
+  const std::string job =
+      train + "--valid v.csv --learning-rate 0.5 --metric rmse --json --rounds 60 ";
+  const std::string fired = space.output_of(job + "--early-stopping 10");
+  const std::string unfired = space.output_of(job + "--early-stopping 100");
+  const double rounds = json_number(unfired, "rounds");
+  EXPECT_LT(rounds, 50);
+  EXPECT_EQ(json_number(fired, "rounds"), rounds);
+  const double best = json_number(space.output_of("eval model.bin v.csv --json"), "rmse");
+  EXPECT_EQ(json_number(unfired, "rmse"), best);
+  for (const double other : {rounds - 1, rounds + 1}) {
+    const std::string plain =
+        space.output_of(train + "--valid v.csv --learning-rate 0.5 --json --rounds " +
+                        std::to_string(static_cast<int>(other)));
+    EXPECT_GT(json_number(plain, "rmse"), best);
+  }
+}
+
+TEST_F(Continuing, NineRoundsAndElevenMoreAreTwenty) {
+  for (const std::string& job :
+       {train + "--colsample-node 0.7", train + "--sampling gradient --objective poisson",
+        train + "--objective quantile --quantiles 0.1,0.9",
+        std::string("train --data d.csv --label grade --ignore y,hit --subsample 0.5")}) {
+    space.output_of(job + " --rounds 20 --model whole.bin");
+    space.output_of(job + " --rounds 9 --model nine.bin");
+    space.output_of(job + " --rounds 11 --init-model nine.bin");
+    EXPECT_TRUE(space.read("model.bin") == space.read("whole.bin")) << job;
+  }
+}
+
+TEST_F(Continuing, AContinuedModelKeepsItsLoss) {
+  space.output_of(train + "--rounds 2 --objective poisson --model first.bin");
+  const Outcome other = space.run(train + "--rounds 2 --init-model first.bin --objective squared");
+  EXPECT_EQ(other.status, 2);
+  EXPECT_THAT(other.errors, HasSubstr("objective"));
+  EXPECT_EQ(
+      json_number(space.output_of("train --data v.csv --rounds 3 --init-model first.bin --json"),
+                  "rounds"),
+      5);
+}
+
+TEST_F(Continuing, AKilledRunResumesToTheSameBytes) {
+  const std::string job =
+      train + "--rounds 700 --valid v.csv --early-stopping 700 --learning-rate 0.01 ";
+  space.output_of(job + "--model unbroken.bin");
+  const std::string saving = job + "--checkpoint run.ckpt --checkpoint-every 7 --resume";
+  for (const auto& [signal, status] :
+       {std::pair{SIGKILL, -SIGKILL}, {SIGTERM, 143}, {SIGINT, 130}}) {
+    space.shell("rm -f run.ckpt model.bin");
+    const Outcome stopped = interrupt(saving, signal);
+    ASSERT_EQ(stopped.status, status) << stopped;
+    EXPECT_FALSE(space.exists("model.bin"));
+    if (signal != SIGKILL) {
+      EXPECT_THAT(stopped.errors, HasSubstr("the checkpoint is saved"));
+    }
+    const Outcome resumed = space.run(saving + " --threads 3 --checkpoint-every 500");
+    EXPECT_THAT(resumed.errors, HasSubstr("resuming from"));
+    EXPECT_TRUE(space.read("model.bin") == space.read("unbroken.bin")) << signal;
+  }
+}
+
+TEST_F(Continuing, EveryKindOfModelResumes) {
+  space.output_of(train + "--rounds 3 --model first.bin");
+  for (const std::string& job :
+       {train + "--booster forest --objective absolute", train + "--init-model first.bin",
+        std::string("train --data d.csv --label grade --ignore y,hit --max-leaves 9")}) {
+    const std::string saving = job + " --rounds 10 --checkpoint run.ckpt --checkpoint-every 6";
+    space.output_of(saving + " --model unbroken.bin");
+    EXPECT_THAT(space.run(saving + " --resume").errors, HasSubstr("resuming from"));
+    EXPECT_TRUE(space.read("model.bin") == space.read("unbroken.bin")) << job;
+  }
+}
+
+TEST_F(Continuing, ResumingWithOtherDataOrSettingsIsRefused) {
+  const std::string saving =
+      train + "--rounds 10 --checkpoint run.ckpt --checkpoint-every 4 --resume";
+  space.output_of(saving);
+  const Outcome settings = space.run(saving + " --l2 3");
+  EXPECT_EQ(settings.status, 2);
+  EXPECT_THAT(settings.errors, HasSubstr("l2"));
+
+  space.shell("sed -i '7s/,k[0-9]*,/&1/' d.csv");
+  const Outcome data = space.run(saving);
+  EXPECT_EQ(data.status, 1);
+  EXPECT_THAT(data.errors, HasSubstr("other data"));
+
+  space.write("run.ckpt", space.read("run.ckpt").substr(0, 200));
+  EXPECT_EQ(space.run(saving).status, 1);
+}
+
+}  // namespace
+}  // namespace boostbin
