@@ -169,8 +169,8 @@ SplitRules make_split_rules(const GradientSummary& summary, const Quantiser& qua
           .min_rows = *tree.min_leaf_rows > 1 ? *tree.min_leaf_rows : 0,
           .category_support = whole_hessian(support_rows * typical_row),
           .category_smoothing = smoothing_rows * typical_row * quantiser.hessian_scale,
-          .bounded = *tree.max_step > 0 || !tree.monotone->empty(),
-          .charge_per_category = charge * noise / quantiser.score_unit()};
+          .charge_per_category = charge * noise / quantiser.score_unit(),
+          .bounded = *tree.max_step > 0 || !tree.monotone->empty()};
 }
 
 }  // namespace boostbin
