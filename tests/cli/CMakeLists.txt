@@ -3,6 +3,8 @@ boostbin_test(cli
     continuing_test.cpp
     learning_test.cpp
     same_bytes_test.cpp
+    predict_test.cpp
+    safety_test.cpp
     usage_test.cpp
   USES test_command)
 add_dependencies(cli_test boostbin)
