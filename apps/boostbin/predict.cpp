@@ -1,6 +1,9 @@
 #include <fmt/core.h>
+#include <malloc.h>
+#include <sys/mman.h>
 
 #include <array>
+#include <cstdlib>
 #include <memory>
 
 #include "boostbin/error.hpp"
@@ -15,6 +18,25 @@ struct PredictRequest {
   ScoringOptions input;
   PredictionOutput output;
 };
+
+/// Page faults would be most of the time that one row takes. So the heap grows once, onto huge
+/// pages, and keeps what is freed. It is only advice, and nothing depends on its being taken.
+void prepare_heap() {
+#ifdef M_MMAP_THRESHOLD
+  constexpr int huge_page = 2 << 20;
+  constexpr int bytes = 6 * huge_page;
+  mallopt(M_MMAP_THRESHOLD, 2 * bytes);
+  mallopt(M_TRIM_THRESHOLD, 4 * bytes);
+  void* const stretch = std::aligned_alloc(huge_page, bytes);
+  madvise(stretch, bytes, MADV_HUGEPAGE);
+  std::free(stretch);
+#endif
+}
+
+void run_predict(const PredictRequest& request) {
+  prepare_heap();
+  predict(request.input.scoring(), request.output);
+}
 
 PredictionKind kind_named(const std::string& word) {
   constexpr std::array<KeyChoice, 4> kinds{
@@ -61,7 +83,7 @@ Command predict_command() {
                       "  boostbin predict model.bin new.csv.gz --keep id,date --output scored.csv\n"
                       "  head -n 100 new.csv | boostbin predict model.bin --kind class\n",
                   .options = output_options(request->output),
-                  .run = [request] { predict(request->input.scoring(), request->output); }};
+                  .run = [request] { run_predict(*request); }};
   for (const Option& option : request->input.options({})) command.options.push_back(option);
   return command;
 }

@@ -13,7 +13,6 @@ namespace boostbin {
 namespace {
 
 constexpr size_t tag_bytes = 4;
-constexpr uint8_t more_groups = 0x80;
 
 uint64_t checksum_of(std::string_view bytes) { return XXH3_64bits(bytes.data(), bytes.size()); }
 
@@ -45,22 +44,6 @@ void ByteWriter::put_names(const std::vector<std::string>& names) {
 
 ByteReader::ByteReader(std::string_view bytes, std::string origin)
     : rest_(bytes), origin_(std::move(origin)) {}
-
-uint64_t ByteReader::get_below(uint64_t limit, std::string_view fault) {
-  uint64_t count = 0;
-  for (int shift = 0;; shift += 7) {
-    const auto group = get<uint8_t>();
-    require(shift < 63 || group <= 1, "a count overflows");
-    count |= static_cast<uint64_t>(group & ~more_groups) << shift;
-    if (group < more_groups) break;
-  }
-  require(count < limit, fault);
-  return count;
-}
-
-size_t ByteReader::get_count(size_t least_bytes) {
-  return get_below((rest_.size() / least_bytes) + 1, "a list is longer than the file");
-}
 
 std::string ByteReader::get_text() { return std::string(take(get_count(1))); }
 

@@ -22,6 +22,9 @@ static_assert(std::endian::native == std::endian::little, "files are little-endi
 template <typename T>
 concept Storable = std::is_arithmetic_v<T> && !std::is_same_v<T, bool>;
 
+/// Marks each seven-bit group of a count but the last.
+constexpr uint8_t more_groups = 0x80;
+
 class ByteWriter {
  public:
   template <Storable T>
@@ -60,10 +63,22 @@ class ByteReader {
     return value;
   }
   /// What `put_count` wrote. The file is refused by `fault` unless that is below `limit`.
-  uint64_t get_below(uint64_t limit, std::string_view fault);
+  uint64_t get_below(uint64_t limit, std::string_view fault) {
+    uint64_t count = 0;
+    for (int shift = 0;; shift += 7) {
+      const auto group = get<uint8_t>();
+      require(shift < 63 || group <= 1, "a count overflows");
+      count |= static_cast<uint64_t>(group & ~more_groups) << shift;
+      if (group < more_groups) break;
+    }
+    require(count < limit, fault);
+    return count;
+  }
   /// The length of a list that follows. It is refused unless so many items of `least_bytes` each
   /// could fit in what is left, so a small file cannot claim a large allocation.
-  size_t get_count(size_t least_bytes);
+  size_t get_count(size_t least_bytes) {
+    return get_below((rest_.size() / least_bytes) + 1, "a list is longer than the file");
+  }
   std::string get_text();
   std::vector<std::string> get_names();
 

@@ -2,17 +2,13 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 
 namespace boostbin {
 namespace {
 
 constexpr size_t most_swept_leaves = 256;
-constexpr int32_t thresholds_per_part = 255;
 constexpr uint32_t codes_per_part = 128;
-/// Bytes compare as signed, which every instruction set can do.
-constexpr int32_t lowest_byte = -128;
-
-using Ranks = std::array<int32_t, sweep_rows>;
 
 uint32_t four_times(int32_t byte) { return static_cast<uint8_t>(byte) * 0x01010101U; }
 
@@ -47,38 +43,21 @@ std::vector<uint32_t> first_leaves(const FlatTree& tree) {
   return firsts;
 }
 
-/// How many thresholds are below each cell, or -1 for a gap. The searches take the same halving
-/// steps, so they overlap and never branch.
-void rank_cells(const float* cells, size_t rows, std::span<const float> thresholds, Ranks& ranks) {
-  constexpr size_t together = 8;
-  static_assert(Tile::group_rows % together == 0);
-  for (size_t first = 0; first < rows; first += together) {
-    const float* const group = cells + first;
-    std::array<size_t, together> low{};
-    for (size_t length = thresholds.size(); length > 1; length -= length / 2) {
-      const size_t half = length / 2;
-#pragma GCC unroll 8
-      for (size_t row = 0; row < together; ++row) {
-        low[row] = group[row] > thresholds[low[row] + half - 1] ? low[row] + half : low[row];
-      }
+std::vector<SearchLevel> search_tree(std::vector<float> limits) {
+  constexpr float beyond_all = std::numeric_limits<float>::infinity();
+  std::vector<SearchLevel> levels;
+  limits.push_back(beyond_all);
+  while (limits.size() > 1) {
+    SearchLevel& level =
+        *levels.emplace(levels.begin(), (limits.size() + search_width - 1) / search_width);
+    limits.resize(level.size() * search_width, beyond_all);
+    for (size_t block = 0; block < level.size(); ++block) {
+      std::copy_n(&limits[block * search_width], search_width, level[block].limits.begin());
+      limits[block] = level[block].limits.back();
     }
-#pragma GCC unroll 8
-    for (size_t row = 0; row < together; ++row) {
-      const size_t above = group[row] > thresholds[low[row]] ? 1 : 0;
-      ranks[first + row] = static_cast<int32_t>(low[row] + above) - std::isnan(group[row]);
-    }
+    limits.resize(level.size());
   }
-}
-
-void encode_ranks(const Ranks& ranks, int32_t part, bool missing_goes_right, ByteColumn& column) {
-  const int32_t missing = missing_goes_right ? thresholds_per_part : 0;
-  const int32_t before = part * thresholds_per_part;
-  ByteColumn bytes;  // A local cannot alias `ranks`, so the loop vectorises.
-  for (size_t row = 0; row < sweep_rows; ++row) {
-    const int32_t within = std::min(std::max(ranks[row] - before, 0), thresholds_per_part);
-    bytes.rows[row] = static_cast<int8_t>((ranks[row] < 0 ? missing : within) + lowest_byte);
-  }
-  column = bytes;
+  return levels;
 }
 
 void encode_categories(std::span<const float> cells, uint32_t part, ByteColumn& indices,
@@ -95,7 +74,7 @@ void encode_categories(std::span<const float> cells, uint32_t part, ByteColumn& 
 bool Sweep::suits(const FlatForest& forest, const TileLayout& layout) {
   // Rough cycles for one row.
   constexpr double level_cost = 5;
-  constexpr double feature_cost = 25;
+  constexpr double feature_cost = 15;
   const double step_cost = 2.5 / static_cast<double>(sweep_lanes());
   double walk = 0;
   double sweep = feature_cost * static_cast<double>(layout.slots());
@@ -128,6 +107,7 @@ void Sweep::gather_thresholds(const FlatForest& forest, const TileLayout& layout
     std::vector<float>& thresholds = features_[slot].thresholds;
     std::ranges::sort(thresholds);
     thresholds.erase(std::ranges::unique(thresholds).begin(), thresholds.end());
+    features_[slot].levels = search_tree(thresholds);
   }
 }
 
@@ -175,13 +155,13 @@ void Sweep::encode(const Tile& tile, std::span<ByteColumn> columns) const {
   Ranks ranks{};
   for (size_t slot = 0; slot < features_.size(); ++slot) {
     const Feature& feature = features_[slot];
-    if (!feature.categorical) rank_cells(tile.column(slot), tile.rows(), feature.thresholds, ranks);
+    const std::span cells(tile.column(slot), tile.rows());
+    if (!feature.categorical) rank_cells(cells, feature.levels, ranks);
     for (const auto& [number, missing_goes_right, column] : feature.parts) {
       if (feature.categorical) {
-        encode_categories({tile.column(slot), tile.rows()}, number, columns[column],
-                          columns[column + 1]);
+        encode_categories(cells, number, columns[column], columns[column + 1]);
       } else {
-        encode_ranks(ranks, number, missing_goes_right, columns[column]);
+        encode_ranks(cells, ranks, number, missing_goes_right, columns[column]);
       }
     }
   }

@@ -10,45 +10,16 @@
 // That is far more comparisons than a walk makes, but 64 rows share each one, in registers, and
 // nothing is gathered from memory.
 
-#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <span>
 #include <vector>
 
 #include "model/flat_forest.hpp"
+#include "model/sweep_kernel.hpp"
 #include "model/tile.hpp"
 
 namespace boostbin {
-
-constexpr size_t sweep_rows = 256;
-
-/// A byte for each row of a tile.
-struct alignas(64) ByteColumn {
-  std::array<int8_t, sweep_rows> rows{};
-};
-
-/// Which of 128 categories go right.
-struct alignas(16) CategoryTable : std::array<uint8_t, 16> {};
-
-/// A split, or for many categories a part of one. Bytes are stored four times over, because a
-/// word is spread across a register by the load alone.
-struct SweepStep {
-  uint32_t column = 0;
-  uint32_t from = 0;
-  uint32_t to = 0;
-  uint32_t limit = 0;
-  /// For categories, one more than the number of a table. `column` then holds the index of each
-  /// row's byte in the table, and the next column its bit.
-  uint32_t table = 0;
-};
-
-/// Sets `places` to the leaf, counted from the left, of each of the first `rows` rows.
-void run_sweep(std::span<const SweepStep> steps, const CategoryTable* tables,
-               const ByteColumn* columns, size_t rows, ByteColumn& places);
-
-/// The rows that one instruction of `run_sweep` covers on this processor.
-size_t sweep_lanes();
 
 class Sweep {
  public:
@@ -75,6 +46,7 @@ class Sweep {
   struct Feature {
     bool categorical = false;
     std::vector<float> thresholds;
+    std::vector<SearchLevel> levels;
     std::vector<Part> parts;
   };
   struct SweptTree {

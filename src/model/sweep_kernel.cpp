@@ -1,4 +1,6 @@
-#include "model/sweep.hpp"
+#include "model/sweep_kernel.hpp"
+
+#include "model/tile.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "model/sweep_kernel.cpp"
@@ -12,6 +14,43 @@ namespace hn = hwy::HWY_NAMESPACE;
 using SweepBytes = hn::CappedTag<int8_t, 64>;
 
 size_t sweep_width() { return hn::Lanes(SweepBytes()); }
+
+using SweepCells = hn::CappedTag<float, search_width>;
+using SweepRanks = hn::RebindToSigned<SweepCells>;
+
+/// One cell meets a whole block at once. That needs no gathers, which many processors run slowly.
+void search_ranks(std::span<const float> cells, std::span<const SearchLevel> levels, Ranks& ranks) {
+  const SweepCells floats;
+  ranks.fill(0);
+  for (const SearchLevel& level : levels) {
+    const SearchBlock* const blocks = level.data();
+    for (size_t row = 0; row < cells.size(); ++row) {
+      const auto cell = hn::Set(floats, cells[row]);
+      const float* const limits = blocks[ranks[row]].limits.data();
+      size_t rank = ranks[row] * search_width;
+      for (size_t first = 0; first < search_width; first += hn::Lanes(floats)) {
+        rank += hn::CountTrue(floats, hn::Gt(cell, hn::Load(floats, limits + first)));
+      }
+      ranks[row] = static_cast<int32_t>(rank);
+    }
+  }
+}
+
+void narrow_ranks(std::span<const float> cells, const Ranks& ranks, int32_t part,
+                  bool missing_goes_right, ByteColumn& column) {
+  static_assert(Tile::group_rows % search_width == 0);
+  const SweepRanks wholes;
+  const hn::Rebind<int8_t, SweepRanks> bytes;
+  const auto shift = hn::Set(wholes, lowest_byte - (part * thresholds_per_part));
+  const auto gap = hn::Set(wholes, lowest_byte + (missing_goes_right ? thresholds_per_part : 0));
+  for (size_t row = 0; row < cells.size(); row += hn::Lanes(wholes)) {
+    const auto cell = hn::LoadU(SweepCells(), &cells[row]);
+    const auto byte = hn::IfThenElse(hn::RebindMask(wholes, hn::Eq(cell, cell)),
+                                     hn::Add(hn::LoadU(wholes, &ranks[row]), shift), gap);
+    // Demotion saturates, which is right for a rank outside this part.
+    hn::StoreU(hn::DemoteTo(bytes, byte), bytes, &column.rows[row]);
+  }
+}
 
 #if HWY_TARGET == HWY_SCALAR
 
@@ -86,7 +125,18 @@ HWY_AFTER_NAMESPACE();
 namespace boostbin {
 
 HWY_EXPORT(sweep_width);
+HWY_EXPORT(search_ranks);
+HWY_EXPORT(narrow_ranks);
 HWY_EXPORT(sweep_steps);
+
+void rank_cells(std::span<const float> cells, std::span<const SearchLevel> levels, Ranks& ranks) {
+  HWY_DYNAMIC_DISPATCH(search_ranks)(cells, levels, ranks);
+}
+
+void encode_ranks(std::span<const float> cells, const Ranks& ranks, int32_t part,
+                  bool missing_goes_right, ByteColumn& column) {
+  HWY_DYNAMIC_DISPATCH(narrow_ranks)(cells, ranks, part, missing_goes_right, column);
+}
 
 size_t sweep_lanes() { return HWY_DYNAMIC_DISPATCH(sweep_width)(); }
 

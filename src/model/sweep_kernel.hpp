@@ -1,0 +1,63 @@
+#pragma once
+
+// The inner loops of a `Sweep`, compiled for each instruction set.
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+namespace boostbin {
+
+constexpr size_t sweep_rows = 256;
+constexpr int32_t thresholds_per_part = 255;
+/// Bytes compare as signed, which every instruction set can do.
+constexpr int32_t lowest_byte = -128;
+
+using Ranks = std::array<int32_t, sweep_rows>;
+
+constexpr size_t search_width = 16;
+struct alignas(64) SearchBlock {
+  std::array<float, search_width> limits;
+};
+/// Rising limits that end in infinity. The lowest level of a search tree holds the thresholds, and
+/// each other level the last limit of every block below it.
+using SearchLevel = std::vector<SearchBlock>;
+
+/// A byte for each row of a tile.
+struct alignas(64) ByteColumn {
+  std::array<int8_t, sweep_rows> rows{};
+};
+
+/// Which of 128 categories go right.
+struct alignas(16) CategoryTable : std::array<uint8_t, 16> {};
+
+/// A split, or for many categories a part of one. Bytes are stored four times over, because a
+/// word is spread across a register by the load alone.
+struct SweepStep {
+  uint32_t column = 0;
+  uint32_t from = 0;
+  uint32_t to = 0;
+  uint32_t limit = 0;
+  /// For categories, one more than the number of a table. `column` then holds the index of each
+  /// row's byte in the table, and the next column its bit.
+  uint32_t table = 0;
+};
+
+/// How many thresholds are below each cell. `levels` run from the top of their search tree down.
+void rank_cells(std::span<const float> cells, std::span<const SearchLevel> levels, Ranks& ranks);
+
+/// Each rank within one part of the thresholds. A gap is the highest byte or the lowest. `cells` is
+/// in a tile, so it may be read up to the end of its last group.
+void encode_ranks(std::span<const float> cells, const Ranks& ranks, int32_t part,
+                  bool missing_goes_right, ByteColumn& column);
+
+/// Sets `places` to the leaf, counted from the left, of each of the first `rows` rows.
+void run_sweep(std::span<const SweepStep> steps, const CategoryTable* tables,
+               const ByteColumn* columns, size_t rows, ByteColumn& places);
+
+/// The rows that one instruction of `run_sweep` covers on this processor.
+size_t sweep_lanes();
+
+}  // namespace boostbin
