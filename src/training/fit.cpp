@@ -11,10 +11,9 @@
 #include "config/settings.hpp"
 #include "metric/metric.hpp"
 #include "model/model_file.hpp"
-#include "objective/objective.hpp"
-#include "training/boosting.hpp"
 #include "training/defaults.hpp"
-#include "training/load.hpp"
+#include "training/learn.hpp"
+#include "training/target_statistics.hpp"
 
 namespace boostbin {
 namespace {
@@ -38,6 +37,8 @@ std::vector<MetricValue> final_metrics(const Parameters& parameters, const Probl
   return values;
 }
 
+}  // namespace
+
 Problem load_and_settle(Parameters& parameters, Device& device) {
   std::optional<Model> initial;
   if (!parameters.boosting.init_model->empty()) {
@@ -55,20 +56,13 @@ Problem load_and_settle(Parameters& parameters, Device& device) {
   return problem;
 }
 
-}  // namespace
-
 Fitted fit(Parameters parameters, Device& device) {
   const Stopwatch watch;
   Problem problem = load_and_settle(parameters, device);
   TrainingReport report{.load_seconds = watch.seconds()};
 
-  // The metrics must agree with `eval`, which knows nothing of class weights.
-  Targets& targets = problem.training.data.targets;
-  std::optional<std::vector<float>> plain_weights;
-  if (!parameters.task.class_weight->empty()) plain_weights = targets.weights;
-  apply_class_weights(parameters.task, problem.start.schema.classes, targets);
-  Boosted boosted = boost(parameters, problem, device, Run::final);
-  if (plain_weights) targets.weights = std::move(*plain_weights);
+  Boosted boosted = learn(parameters, problem, device, Run::final);
+  drop_unused_lookups(boosted.model);
 
   report.boost_seconds = watch.seconds() - report.load_seconds;
   report.rounds = boosted.model.rounds();

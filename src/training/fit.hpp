@@ -3,6 +3,7 @@
 #include "boostbin/parameters.hpp"
 #include "boostbin/train.hpp"
 #include "model/model.hpp"
+#include "training/load.hpp"
 #include "tree/device.hpp"
 
 namespace boostbin {
@@ -11,6 +12,9 @@ struct Fitted {
   Model model;
   TrainingReport report;
 };
+
+/// Reads the files, and fills in the settings that follow from them and from other settings.
+Problem load_and_settle(Parameters& parameters, Device& device);
 
 /// From files to a model, on the given device and the enclosing team of threads.
 Fitted fit(Parameters parameters, Device& device);

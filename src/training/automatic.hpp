@@ -1,0 +1,16 @@
+#pragma once
+
+// `auto`: the settings that the user left out, chosen from the training data. docs/automatic.md
+// states the rule.
+
+#include "boostbin/parameters.hpp"
+#include "training/load.hpp"
+#include "tree/device.hpp"
+
+namespace boostbin {
+
+/// Changes only settings that were not given. It hands nothing else on to training, so the same
+/// settings given by hand make the same model.
+void choose_settings(Parameters& parameters, const Problem& problem, Device& device);
+
+}  // namespace boostbin

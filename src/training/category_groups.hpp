@@ -1,0 +1,47 @@
+#pragma once
+
+// Rows grouped by their categories in one column or two, and what a group says about the label.
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "binning/bin_matrix.hpp"
+#include "objective/gradient.hpp"
+
+namespace boostbin {
+
+struct CategoryGroups {
+  /// Each group's key, as in `LookupFeature`. Rising.
+  std::vector<uint64_t> keys;
+  /// `keys.size()` for a row in no group: where a column has more categories than bins, the rarest
+  /// cannot be told from gaps, so neither gets a statistic.
+  std::vector<uint32_t> of_row;
+};
+
+CategoryGroups group_by_categories(const BinMatrix& bins, std::span<const uint32_t> columns);
+
+struct GroupSums {
+  double gradient = 0;
+  double hessian = 0;
+
+  void add(Gradient row) {
+    gradient += row.first;
+    hessian += row.second;
+  }
+  /// The value of a leaf that held these rows, shrunk as if it also held `smoothing` of hessian
+  /// with no gradient. For squared error, that is the smoothed mean label less the overall mean.
+  [[nodiscard]] double effect(double smoothing) const {
+    return hessian > 0 ? -gradient / (hessian + smoothing) : 0;
+  }
+};
+
+/// One for each group, and then an empty one for the rows in none.
+std::vector<GroupSums> sum_by_group(const CategoryGroups& groups,
+                                    std::span<const Gradient> gradients);
+
+/// The smoothing that suits these groups: the less their effects differ by more than chance, the
+/// more they are shrunk.
+double fitted_smoothing(std::span<const GroupSums> sums, std::span<const Gradient> gradients);
+
+}  // namespace boostbin

@@ -1,0 +1,87 @@
+#include "training/hold_out.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "base/random.hpp"
+
+namespace boostbin {
+namespace {
+
+/// A row or a query, in the order of dealing.
+struct Card {
+  uint8_t event = 0;
+  double label = 0;
+  uint32_t draw = 0;
+  uint32_t number = 0;
+
+  auto operator<=>(const Card&) const = default;
+};
+
+std::vector<Card> cards_of(const Targets& targets, RandomKey key) {
+  std::vector<Card> cards;
+  if (targets.groups.empty()) {
+    cards.reserve(targets.labels.size());
+    for (uint32_t row = 0; row < targets.labels.size(); ++row) {
+      const uint8_t event = targets.events.empty() ? 0 : targets.events[row];
+      cards.push_back({event, targets.labels[row], key.bits(row), row});
+    }
+    return cards;
+  }
+  std::vector<bool> seen(size_t{std::ranges::max(targets.groups)} + 1);
+  for (const uint32_t query : targets.groups) {
+    if (!seen[query]) cards.push_back({.draw = key.bits(query), .number = query});
+    seen[query] = true;
+  }
+  return cards;
+}
+
+}  // namespace
+
+uint32_t separable_units(const Targets& targets) {
+  return targets.groups.empty() ? targets.labels.size() : cards_of(targets, {}).size();
+}
+
+std::vector<uint32_t> deal_rows(const Targets& targets, uint32_t parts, int64_t seed) {
+  std::vector<Card> cards = cards_of(targets, RandomKey(seed).child(Purpose::hold_out));
+  std::vector<uint32_t> part_of_card(size_t{std::ranges::max(cards, {}, &Card::number).number} + 1);
+  std::ranges::sort(cards);
+  // From the middle, or part 0 would always hold the lowest label of every hand.
+  uint32_t place = (parts + 1) / 2;
+  for (const Card& card : cards) part_of_card[card.number] = place++ % parts;
+  if (targets.groups.empty()) return part_of_card;
+
+  std::vector<uint32_t> part_of_row = targets.groups;
+  for (uint32_t& entry : part_of_row) entry = part_of_card[entry];
+  return part_of_row;
+}
+
+std::vector<uint32_t> rows_in_parts(std::span<const uint32_t> part_of_row, uint32_t first,
+                                    uint32_t last) {
+  std::vector<uint32_t> rows;
+  for (uint32_t row = 0; row < part_of_row.size(); ++row) {
+    if (part_of_row[row] >= first && part_of_row[row] <= last) rows.push_back(row);
+  }
+  return rows;
+}
+
+Examples subset(const Examples& examples, std::span<const uint32_t> rows) {
+  Examples picked{.data = examples.data.subset(rows)};
+  for (size_t first = 0; first < examples.margins.size(); first += examples.data.bins.rows) {
+    for (const uint32_t row : rows) picked.margins.push_back(examples.margins[first + row]);
+  }
+  return picked;
+}
+
+void hold_out_validation(Problem& problem, int64_t seed) {
+  const Dataset& all = problem.training.data;
+  const uint32_t rows = all.bins.rows;
+  // A fifth of a small table, and less of a large one, which needs no more to be judged by.
+  const uint32_t parts = std::min(std::clamp(rows / 10'000, 5U, 20U), separable_units(all.targets));
+  if (parts < 2) return;
+  const std::vector<uint32_t> dealt = deal_rows(all.targets, parts, seed);
+  problem.validation = subset(problem.training, rows_in_parts(dealt, 0, 0));
+  problem.training = subset(problem.training, rows_in_parts(dealt, 1, parts - 1));
+}
+
+}  // namespace boostbin
