@@ -11,6 +11,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from itertools import islice
 from pathlib import Path
 from typing import Literal
 
@@ -20,6 +21,7 @@ from harness import BENCH, Finished, run
 
 # "seconds", and "peak_mb" and "loss" where they mean something.
 Figures = dict[str, float]
+EXPLAINED_ROWS = 5000
 
 
 @dataclass(frozen=True)
@@ -29,7 +31,7 @@ class Job:
     learner: str
     workload: str
     threads: int
-    action: Literal["train", "predict", "predict one row"] = "train"
+    action: Literal["train", "predict", "predict one row", "explain"] = "train"
     rounds: int = 100
     depth: int = 8
     size: int = 1
@@ -85,6 +87,8 @@ class Runner:
         command = [sys.executable, BENCH / "peers.py", job.learner, self.data(job).folder]
         command += ["--threads", job.threads, "--rounds", job.rounds, "--depth", job.depth]
         command += ["--sample", job.sample, *(["--score"] if job.action == "predict" else [])]
+        if job.action == "explain":
+            command += ["--explain", self.first_rows(job, EXPLAINED_ROWS)]
         return dict(json.loads(run(command, {"POLARS_MAX_THREADS": str(job.threads)}).output))
 
     def train(self, job: Job) -> Figures:
@@ -105,18 +109,24 @@ class Runner:
         if training not in self.models:
             self.train(training)
 
-        def score(path: Path) -> Finished:
-            command = [self.options.binary, "predict", self.models[training], path]
-            return run([*command, "--threads", job.threads], discard=True)
+        def score(command: str, path: Path) -> Finished:
+            words = [self.options.binary, command, self.models[training], path]
+            return run([*words, "--threads", job.threads], discard=True)
 
-        table = self.data(job).file("train")
-        if job.action == "predict":
-            finished = score(table)
-            return {"seconds": finished.seconds, "peak_mb": finished.peak_mb}
-        one_row = self.scratch / "one-row.csv"
-        with table.open() as file:
-            one_row.write_text(file.readline() + file.readline())
-        return {"seconds": statistics.median(score(one_row).seconds for _ in range(51))}
+        if job.action == "predict one row":
+            row = self.first_rows(job, 1)
+            return {"seconds": statistics.median(score("predict", row).seconds for _ in range(51))}
+        if job.action == "explain":
+            finished = score("explain", self.first_rows(job, EXPLAINED_ROWS))
+        else:
+            finished = score("predict", self.data(job).file("train"))
+        return {"seconds": finished.seconds, "peak_mb": finished.peak_mb}
+
+    def first_rows(self, job: Job, rows: int) -> Path:
+        path = self.scratch / "first-rows.csv"
+        with self.data(job).file("test").open() as file:
+            path.write_text("".join(islice(file, 1 + rows)))
+        return path
 
 
 def unpack(data: DataSet, folder: Path) -> None:

@@ -76,7 +76,10 @@ def train_xgboost(xgboost: Any, reader: Reader, options: argparse.Namespace) -> 
         settings |= {"objective": "binary:logistic"}
     if options.sample:
         settings |= {"sampling_method": "gradient_based", "subsample": options.sample}
-    predict: Predictor = xgboost.train(settings, rows, options.rounds).inplace_predict
+    model = xgboost.train(settings, rows, options.rounds)
+    if options.explain:
+        return lambda test: model.predict(xgboost.DMatrix(test), pred_contribs=True)
+    predict: Predictor = model.inplace_predict
     return predict
 
 
@@ -149,7 +152,10 @@ def main() -> None:
     parser.add_argument("--depth", type=int, default=8)
     parser.add_argument("--sample", type=float, default=0, help="share of rows, by gradient")
     parser.add_argument("--score", action="store_true", help="time scoring the training file")
+    parser.add_argument("--explain", type=Path, help="time XGBoost's SHAP values of this CSV file")
     options = parser.parse_args()
+    if options.explain and options.peer != "xgboost":
+        parser.error("--explain is for xgboost")
     warnings.simplefilter("ignore")
     library = importlib.import_module(options.peer.split("-")[0])
     reader = Reader(datasets.load(options.folder))
@@ -158,9 +164,10 @@ def main() -> None:
     predict = TRAINERS[options.peer](library, reader, options)
     seconds = time.perf_counter() - start
     peak_mb = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
-    if options.score:
+    if options.score or options.explain:
         start = time.perf_counter()
-        pl.DataFrame(np.asarray(predict(reader.read("train")[0]))).write_csv(os.devnull)
+        x, _ = reader.csv(options.explain) if options.explain else reader.read("train")
+        pl.DataFrame(np.asarray(predict(x))).write_csv(os.devnull)
         print(json.dumps({"seconds": time.perf_counter() - start}))
         return
     x, y = reader.read("test")

@@ -8,6 +8,7 @@ cases:
   sampling   dense with 10% of the rows by gradient, against unsampled peers
   predict    scoring dense's training file, against XGBoost with polars
   latency    scoring one row with a model of 100 trees
+  explain    SHAP values of dense's first test rows, against XGBoost's pred_contribs
   real       adult, flights and letter from --data: 500 rounds of depth 6
   scale      ten times the rows of dense (a file of 5.5 GB)
   threads    dense, against one thread
@@ -28,7 +29,7 @@ from datasets import WORKLOAD_TASKS
 from harness import common_parser, names, record
 from jobs import Figures, Job, Runner
 
-CASES = ("train", "sampling", "predict", "latency", "real", "scale", "threads", "avx2", "crowded")
+CASES = tuple(line.split()[0] for line in __doc__.partition("cases:\n")[2].splitlines())
 REAL_SETS = ("adult", "flights", "letter")
 PEERS = ("xgboost", "lightgbm", "lightgbm-quantized", "catboost")
 # More than one where they are close.
@@ -72,6 +73,9 @@ def comparisons(case: str, options: argparse.Namespace) -> Iterator[Comparison]:
         yield Comparison("file to predictions", job, {"xgboost": replace(job, learner="xgboost")})
     elif case == "latency":
         yield Comparison("one row", replace(dense, action="predict one row"))
+    elif case == "explain":
+        job = replace(dense, action="explain")
+        yield Comparison("file to SHAP values", job, {"xgboost": replace(job, learner="xgboost")})
     elif case == "scale":
         yield Comparison("ten times the rows", replace(dense, size=10), {"usual rows": dense})
     elif case == "threads":

@@ -50,6 +50,7 @@ struct Command {
 Command train_command();
 Command predict_command();
 Command eval_command();
+Command explain_command();
 Command inspect_command();
 
 /// Runs the command that `words` name, or prints help or the version. Throws `Error`.

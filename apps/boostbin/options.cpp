@@ -73,6 +73,23 @@ Option output_option(std::string& path) {
           .take = [&path](std::string_view, const std::string& text) { path = text; }};
 }
 
+Option keep_option(Names& columns) {
+  return {.name = "--keep",
+          .help = "Input columns to copy in front of the results.",
+          .arity = Arity::one,
+          .value_name = "LIST",
+          .take = [&columns](std::string_view, const std::string& list) {
+            for (const std::string& name : split_list(list)) {
+              if (!name.empty()) columns.push_back(name);
+            }
+          }};
+}
+
+Option spreadsheet_option(bool& guarded) {
+  return switch_option("--for-spreadsheet", "Guard text that a spreadsheet would run as a formula.",
+                       guarded);
+}
+
 Option key_option(const Key& key, ParameterReader& reader) {
   return {.name = flag_of(key.name),
           .help = help_for(key, describe_default(key)),

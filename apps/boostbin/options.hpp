@@ -17,9 +17,11 @@ Option switch_option(std::string name, std::string help, bool& target);
 Option count_option(std::string name, std::string help, std::optional<size_t>& target);
 Option model_argument(std::string& path);
 Option output_option(std::string& path);
+Option keep_option(Names& columns);
+Option spreadsheet_option(bool& guarded);
 Option key_option(const Key& key, ParameterReader& reader);
 
-/// What `predict` and `eval` both take.
+/// What every command that applies a model to rows takes.
 class ScoringOptions {
  public:
   /// The model, the data, the keys that say how to read them, and any `more_keys`.

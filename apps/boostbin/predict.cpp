@@ -50,26 +50,15 @@ PredictionKind kind_named(const std::string& word) {
 }
 
 std::vector<Option> output_options(PredictionOutput& output) {
-  return {
-      output_option(output.path),
-      {.name = "--kind",
-       .help = "What to write: value (or probability), margin, class or leaf. Default: value.",
-       .arity = Arity::one,
-       .value_name = "WORD",
-       .take = [&output](std::string_view,
-                         const std::string& word) { output.kind = kind_named(word); }},
-      {.name = "--keep",
-       .help = "Input columns to copy in front of the predictions.",
-       .arity = Arity::one,
-       .value_name = "LIST",
-       .take =
-           [&output](std::string_view, const std::string& list) {
-             for (const std::string& name : split_list(list)) {
-               if (!name.empty()) output.keep.push_back(name);
-             }
-           }},
-      switch_option("--for-spreadsheet", "Guard text that a spreadsheet would run as a formula.",
-                    output.for_spreadsheet)};
+  return {output_option(output.path),
+          {.name = "--kind",
+           .help = "What to write: value (or probability), margin, class or leaf. Default: value.",
+           .arity = Arity::one,
+           .value_name = "WORD",
+           .take = [&output](std::string_view,
+                             const std::string& word) { output.kind = kind_named(word); }},
+          keep_option(output.keep),
+          spreadsheet_option(output.for_spreadsheet)};
 }
 
 }  // namespace

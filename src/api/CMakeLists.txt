@@ -1,4 +1,4 @@
 boostbin_library(api
-  SOURCES evaluate.cpp inspect.cpp json_output.cpp predict.cpp scoring.cpp text_output.cpp
+  SOURCES evaluate.cpp explain.cpp inspect.cpp json_output.cpp predict.cpp scoring.cpp text_output.cpp
   USES boostbin_config boostbin_io boostbin_metric boostbin_model)
 target_link_libraries(boostbin_api PRIVATE nlohmann_json::nlohmann_json)

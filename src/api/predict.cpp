@@ -1,41 +1,23 @@
 #include <fmt/core.h>
 
-#include <array>
-#include <charconv>
-#include <utility>
+#include <functional>
 
+#include "api/csv_lines.hpp"
 #include "api/scoring.hpp"
 #include "base/output_file.hpp"
 #include "boostbin/error.hpp"
 #include "boostbin/score.hpp"
 #include "config/settings.hpp"
-#include "io/csv_output.hpp"
+#include "model/importance.hpp"
 #include "model/link.hpp"
 
 namespace boostbin {
 namespace {
 
-/// Appends the shortest text that reads back as `number`, and a comma.
-void append_number(std::string& output, auto number) {
-  std::array<char, 32> digits;
-  char* const end = std::to_chars(digits.data(), digits.data() + digits.size() - 1, number).ptr;
-  *end = ',';
-  output.append(digits.data(), end + 1);
-}
-
-/// The name of each output, after `class_prefix` or `quantile_prefix`. Empty if there is only one.
-Names output_names(const Model& model, std::string_view class_prefix,
-                   std::string_view quantile_prefix) {
-  Names names;
-  if (model.objective == ObjectiveKind::multiclass) {
-    for (const std::string& name : model.schema.classes) {
-      names.push_back(fmt::format("{}{}", class_prefix, name));
-    }
-  } else if (model.outputs() > 1) {
-    for (const double level : model.quantiles) {
-      names.push_back(fmt::format("{}{}", quantile_prefix, level));
-    }
-  }
+/// The name of each output, after `prefix`. Empty if there is only one.
+Names output_names(const Model& model, std::string_view prefix) {
+  Names names = output_labels(model);
+  for (std::string& name : names) name.insert(0, prefix);
   return names;
 }
 
@@ -47,8 +29,9 @@ Names prediction_columns(const Model& model, PredictionKind kind) {
     }
     return names;
   }
-  if (kind == PredictionKind::value) names = output_names(model, "p_", "q_");
-  if (kind == PredictionKind::margin) names = output_names(model, "margin_", "margin_");
+  if (kind == PredictionKind::value)
+    names = output_names(model, model.schema.classes.empty() ? "q_" : "p_");
+  if (kind == PredictionKind::margin) names = output_names(model, "margin_");
   const bool leads_with_class =
       kind == PredictionKind::value && model.objective == ObjectiveKind::multiclass;
   if (names.empty() || leads_with_class) names.insert(names.begin(), "prediction");
@@ -65,8 +48,7 @@ void check_kind(const Model& model, PredictionKind kind) {
   }
 }
 
-/// Turns blocks of rows into lines of CSV. Each cell is written with a comma after it, and the
-/// last comma becomes the line's end.
+/// Turns blocks of rows into lines of CSV.
 class PredictionWriter {
  public:
   PredictionWriter(const Model& model, const PredictionOutput& output)
@@ -112,8 +94,7 @@ class PredictionWriter {
 
  private:
   void append_text(std::string& line, std::string_view text) const {
-    append_csv_cell(line, text, output_.for_spreadsheet);
-    line += ',';
+    boostbin::append_text(line, text, output_.for_spreadsheet);
   }
 
   void append_outputs(std::string& line, std::span<double> margins) const {
@@ -142,20 +123,8 @@ void predict(const Scoring& scoring, const PredictionOutput& output) {
   const Model model = load_for_scoring(scoring);
   check_kind(model, output.kind);
   const PredictionWriter writer(model, output);
-  OutputFile file(output.path);
-  // The header waits for the first rows, so that a table refused at once prints nothing.
-  std::string header = writer.header();
-  stream_scoring(
-      scoring, model, {.keep = output.keep},
-      [&](const RowBlock& block, std::span<const std::string_view> kept, std::string& lines) {
-        writer.write(block, kept, lines);
-      },
-      [&](std::string_view lines) {
-        file.write(std::exchange(header, {}));
-        file.write(lines);
-      });
-  file.write(header);
-  file.commit();
+  stream_csv(scoring, model, {.keep = output.keep}, output.path, writer.header(),
+             std::bind_front(&PredictionWriter::write, &writer));
 }
 
 }  // namespace boostbin

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "base/output_file.hpp"
 #include "base/parallel.hpp"
 #include "boostbin/error.hpp"
 #include "model/model_file.hpp"
@@ -54,6 +55,18 @@ StreamResult stream_scoring(const Scoring& scoring, const Model& model, StreamOp
     result = stream_table(data_paths(scoring), model.schema, options, write, emit);
   });
   return result;
+}
+
+void stream_csv(const Scoring& scoring, const Model& model, const StreamOptions& options,
+                const std::string& path, std::string header, const BlockWriter& write) {
+  OutputFile file(path);
+  // The header waits for the first rows, so that a table refused at once prints nothing.
+  stream_scoring(scoring, model, options, write, [&](std::string_view lines) {
+    file.write(std::exchange(header, {}));
+    file.write(lines);
+  });
+  file.write(header);
+  file.commit();
 }
 
 std::vector<double> margins_by_row(const Predictor& predictor, const RowBlock& block) {

@@ -1,6 +1,6 @@
 #pragma once
 
-// What `predict` and `evaluate` share.
+// What the commands that apply a model to rows share.
 
 #include <cstddef>
 #include <vector>
@@ -21,6 +21,10 @@ Names input_paths(const Scoring& scoring);
 /// Streams the data under the model's schema, on the threads that `scoring` asks for.
 StreamResult stream_scoring(const Scoring& scoring, const Model& model, StreamOptions options,
                             const BlockWriter& write, const OutputConsumer& emit);
+
+/// Streams the data likewise, and writes `header` and then each block's lines to `path`.
+void stream_csv(const Scoring& scoring, const Model& model, const StreamOptions& options,
+                const std::string& path, std::string header, const BlockWriter& write);
 
 /// A block's margins, row by row.
 std::vector<double> margins_by_row(const Predictor& predictor, const RowBlock& block);

@@ -56,6 +56,7 @@ class TableStream {
     Source source{.file = InputFile(path)};
     Input input(source.file);
     bind_to_model(source, input, schema_, rules_, options_.dialect);
+    source.layout.chunking.piece_bytes /= options_.block_divisor;
     kept_columns_ = find_kept_columns(source, options_.keep);
     for_each_chunk(
         input, source.layout.chunking,

@@ -25,6 +25,8 @@ struct StreamOptions {
   Names keep;
   /// Whether an unseen category is an error.
   bool strict = false;
+  /// Makes blocks this many times smaller, for rows that take long or give much output.
+  size_t block_divisor = 1;
 };
 
 /// Turns a block into output. Called from several threads at once, with blocks in any order.

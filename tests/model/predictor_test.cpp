@@ -12,36 +12,9 @@
 namespace boostbin {
 namespace {
 
-float plain_feature(const Model& model, const RowBlock& block, uint32_t row, uint32_t feature) {
-  const size_t columns = model.schema.columns.size();
-  if (feature < columns) return block.dense_column(feature)[row];
-  const LookupFeature& lookup = model.lookups[feature - columns];
-  uint64_t key = 0;
-  for (const uint32_t column : lookup.columns) {
-    const float cell = block.dense_column(column)[row];
-    key = (key * (uint64_t{1} << 32)) + (std::isnan(cell) ? 0 : static_cast<uint64_t>(cell) + 1);
-  }
-  for (size_t entry = 0; entry < lookup.keys.size(); ++entry) {
-    if (lookup.keys[entry] == key) return lookup.values[entry];
-  }
-  return lookup.fallback;
-}
-
 uint32_t plain_leaf(const Model& model, const Tree& tree, const RowBlock& block, uint32_t row) {
-  const std::vector<Column>& columns = model.schema.columns;
   uint32_t index = 0;
-  while (!tree[index].is_leaf()) {
-    const Node& node = tree[index];
-    const float cell = plain_feature(model, block, row, node.feature);
-    bool left = cell <= node.threshold;
-    if (std::isnan(cell)) {
-      left = node.missing_goes_left;
-    } else if (node.feature < columns.size() &&
-               columns[node.feature].type == ColumnType::category) {
-      left = node.categories.test(static_cast<size_t>(cell));
-    }
-    index = left ? node.left : node.left + 1;
-  }
+  while (!tree[index].is_leaf()) index = plain_child(model, tree[index], block, row);
   return index;
 }
 

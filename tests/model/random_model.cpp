@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <cmath>
 #include <limits>
 #include <random>
 
@@ -90,6 +91,21 @@ Tree random_tree(std::mt19937& random, const ModelShape& shape, const Model& mod
   return tree;
 }
 
+float plain_feature(const Model& model, const RowBlock& block, uint32_t row, uint32_t feature) {
+  const size_t columns = model.schema.columns.size();
+  if (feature < columns) return block.dense_column(feature)[row];
+  const LookupFeature& lookup = model.lookups[feature - columns];
+  uint64_t key = 0;
+  for (const uint32_t column : lookup.columns) {
+    const float cell = block.dense_column(column)[row];
+    key = (key * (uint64_t{1} << 32)) + (std::isnan(cell) ? 0 : static_cast<uint64_t>(cell) + 1);
+  }
+  for (size_t entry = 0; entry < lookup.keys.size(); ++entry) {
+    if (lookup.keys[entry] == key) return lookup.values[entry];
+  }
+  return lookup.fallback;
+}
+
 }  // namespace
 
 Model random_model(const ModelShape& shape) {
@@ -123,6 +139,18 @@ RowBlock random_rows(const ModelShape& shape, uint32_t rows) {
   }
   for (uint32_t row = 0; row < rows; ++row) block.targets.offsets.push_back(random_value(random));
   return block;
+}
+
+uint32_t plain_child(const Model& model, const Node& node, const RowBlock& block, uint32_t row) {
+  const std::vector<Column>& columns = model.schema.columns;
+  const float cell = plain_feature(model, block, row, node.feature);
+  bool left = cell <= node.threshold;
+  if (std::isnan(cell)) {
+    left = node.missing_goes_left;
+  } else if (node.feature < columns.size() && columns[node.feature].type == ColumnType::category) {
+    left = node.categories.test(static_cast<size_t>(cell));
+  }
+  return left ? node.left : node.left + 1;
 }
 
 }  // namespace boostbin

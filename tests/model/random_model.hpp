@@ -28,4 +28,7 @@ Model random_model(const ModelShape& shape);
 /// Dense rows, with gaps, zeros, infinities and offsets.
 RowBlock random_rows(const ModelShape& shape, uint32_t rows);
 
+/// Where a split sends a dense row, by code too plain to be wrong.
+uint32_t plain_child(const Model& model, const Node& node, const RowBlock& block, uint32_t row);
+
 }  // namespace boostbin

@@ -1,0 +1,28 @@
+#pragma once
+
+// Why a saved model predicts what it does. Each function throws `Error`.
+
+#include <cstddef>
+#include <optional>
+#include <string>
+
+#include "boostbin/score.hpp"
+
+namespace boostbin {
+
+struct ExplanationOutput {
+  /// `-` is standard output.
+  std::string path = "-";
+  /// Input columns to copy in front of the values.
+  Names keep;
+  /// Write only so many of each row's largest values, with their columns' names.
+  std::optional<size_t> top;
+  /// Whether to guard text that a spreadsheet would run as a formula.
+  bool for_spreadsheet = false;
+};
+
+/// Writes exact SHAP values as CSV, in order and in constant memory: a line for each row of the
+/// data, or with several outputs, a line for each output of each row.
+void explain(const Scoring& scoring, const ExplanationOutput& output);
+
+}  // namespace boostbin
