@@ -7,5 +7,5 @@ boostbin_test(cli
     predict_test.cpp
     safety_test.cpp
     usage_test.cpp
-  USES test_command)
+  USES boostbin_base test_command)
 add_dependencies(cli_test boostbin)
