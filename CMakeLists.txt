@@ -6,6 +6,7 @@ option(BOOSTBIN_CUDA "Build the CUDA back end if a CUDA compiler is found" ON)
 option(BOOSTBIN_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 
 include(cmake/compiler.cmake)
+include(cmake/cuda.cmake)
 include(cmake/dependencies.cmake)
 include(cmake/targets.cmake)
 

@@ -17,6 +17,8 @@ struct GpuFacts {
   int architecture = 0;
   uint32_t multiprocessors = 0;
   uint64_t memory_bytes = 0;
+  /// The memory's rated bandwidth.
+  uint64_t bytes_per_second = 0;
 };
 
 /// Every card, by ordinal. Throws a `ResourceError` that says why if there is none.

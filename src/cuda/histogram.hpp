@@ -1,0 +1,44 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "base/bit_field.hpp"
+#include "cuda/ellpack.hpp"
+#include "cuda/node_task.hpp"
+
+namespace boostbin::cuda {
+
+/// The part of the matrix that one block adds up: a feature group, or with no columns, all the
+/// sparse features.
+struct HistogramPart {
+  static constexpr uint32_t unused = ~0U;
+
+  GroupShape shape;
+  PackedSymbols<const uint32_t> cells;
+  /// Where each column's bins start in a histogram.
+  uint32_t first_bins[most_group_columns] = {};
+};
+
+class HistogramBuilder {
+ public:
+  explicit HistogramBuilder(Stream& stream);
+
+  /// Sets what `build` adds up. Sparse features get sums whether or not they are in `features`,
+  /// though none for their common bins.
+  void prepare(const DeviceMatrix& matrix, const BitField& features, const SumFormat& format);
+
+  /// Fills the histograms of partitioned nodes, which have at most `rows` rows in all.
+  void build(DeviceSpan<const NodeTask> nodes, size_t rows);
+
+ private:
+  Stream& stream_;
+  SumFormat format_;
+  DeviceSparseRows sparse_;
+  DeviceBuffer<HistogramPart> parts_;
+  DeviceSpan<const HistogramPart> global_parts_;
+  DeviceSpan<const HistogramPart> shared_parts_;
+  size_t shared_bytes_ = 0;
+};
+
+}  // namespace boostbin::cuda
