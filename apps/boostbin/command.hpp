@@ -52,6 +52,7 @@ Command predict_command();
 Command eval_command();
 Command explain_command();
 Command inspect_command();
+Command devices_command();
 
 /// Runs the command that `words` name, or prints help or the version. Throws `Error`.
 void run_command_line(std::vector<Command> commands, Names words);

@@ -6,6 +6,7 @@ boostbin_test(cli
     same_bytes_test.cpp
     predict_test.cpp
     safety_test.cpp
+    devices_test.cpp
     usage_test.cpp
   USES boostbin_base test_command)
 add_dependencies(cli_test boostbin)
