@@ -1,8 +1,14 @@
 add_executable(boostbin
-  command_line.cpp eval.cpp explain.cpp flag_spelling.cpp inspect.cpp main.cpp options.cpp predict.cpp train.cpp)
-target_link_libraries(boostbin PRIVATE boostbin_api boostbin_train CLI11::CLI11)
-  command_line.cpp devices.cpp eval.cpp flag_spelling.cpp inspect.cpp main.cpp options.cpp
-  predict.cpp train.cpp)
+  command_line.cpp
+  devices.cpp
+  eval.cpp
+  explain.cpp
+  flag_spelling.cpp
+  inspect.cpp
+  main.cpp
+  options.cpp
+  predict.cpp
+  train.cpp)
 target_link_libraries(boostbin PRIVATE boostbin_api boostbin_devices boostbin_train CLI11::CLI11)
 target_compile_definitions(boostbin PRIVATE BOOSTBIN_VERSION="${PROJECT_VERSION}")
 install(TARGETS boostbin)
