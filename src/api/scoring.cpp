@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <filesystem>
 #include <utility>
 
 #include "base/output_file.hpp"
@@ -15,6 +16,17 @@ namespace {
 
 Names data_paths(const Scoring& scoring) {
   return scoring.data.empty() ? Names{"-"} : scoring.data;
+}
+
+/// Starting and ending a team can take longer than scoring a few rows.
+int threads_for(const Scoring& scoring) {
+  constexpr uintmax_t few_rows_bytes = 4 << 10;
+  const auto is_small = [](const std::string& path) {
+    // Anything but a regular file has the greatest size.
+    std::error_code ignored;
+    return std::filesystem::file_size(path == "-" ? "/dev/stdin" : path, ignored) <= few_rows_bytes;
+  };
+  return std::ranges::all_of(data_paths(scoring), is_small) ? 1 : scoring.threads;
 }
 
 }  // namespace
@@ -51,7 +63,7 @@ StreamResult stream_scoring(const Scoring& scoring, const Model& model, StreamOp
   options.objective = model.objective;
   options.strict = scoring.strict;
   StreamResult result;
-  with_threads(scoring.threads, [&] {
+  with_threads(threads_for(scoring), [&] {
     result = stream_table(data_paths(scoring), model.schema, options, write, emit);
   });
   return result;
