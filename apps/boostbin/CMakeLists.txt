@@ -8,10 +8,8 @@ add_executable(boostbin
   main.cpp
   options.cpp
   predict.cpp
-  train.cpp)
   quick_start.cpp
-  train.cpp
-)
+  train.cpp)
 target_link_libraries(boostbin PRIVATE boostbin_api boostbin_devices boostbin_train CLI11::CLI11)
 target_compile_definitions(boostbin PRIVATE BOOSTBIN_VERSION="${PROJECT_VERSION}")
 install(TARGETS boostbin)
