@@ -1,0 +1,32 @@
+// The real program, with the emulator in the card's place.
+
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+
+#include "api/check_table.hpp"
+#include "support/command.hpp"
+
+namespace boostbin {
+namespace {
+
+using testing::HasSubstr;
+
+TEST(EmulatedCommand, ChecksTheGpu) {
+  const Outcome outcome = Workspace().shell("boostbin-emulated devices --check");
+  EXPECT_EQ(outcome.status, 0) << outcome;
+  EXPECT_THAT(outcome.output, HasSubstr("cuda:0  Emulated GPU; sm_75, 2 multiprocessors, 128 MiB"));
+  EXPECT_THAT(outcome.output, HasSubstr("cuda:0          same models\n"));
+}
+
+TEST(EmulatedCommand, WritesTheCpusFile) {
+  const Workspace workspace;
+  workspace.write("a.csv", check_table(500));
+  const std::string train = "train --data a.csv --label amount --rounds 2 --max-depth 3";
+  workspace.output_of(train + " --model cpu.bin");
+  const Outcome outcome = workspace.shell("boostbin-emulated " + train + " --device cuda");
+  ASSERT_EQ(outcome.status, 0) << outcome;
+  EXPECT_TRUE(workspace.read("model.bin") == workspace.read("cpu.bin"));
+}
+
+}  // namespace
+}  // namespace boostbin

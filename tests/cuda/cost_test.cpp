@@ -1,0 +1,111 @@
+// What a tree costs, as the emulator counts it, and what happens on a card with little memory.
+
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+
+#include "boostbin/error.hpp"
+#include "cuda/device.hpp"
+#include "cuda/emulator/emulator.hpp"
+#include "cuda/trial.hpp"
+#include "cuda/twin.hpp"
+
+namespace boostbin::test {
+namespace {
+
+class GpuCost : public testing::Test {
+ protected:
+  void TearDown() override { emulator::install({}); }
+
+  /// The second round's: the first also allocates.
+  emulator::Activity cost_of_round(Trial& trial) {
+    trial.start(*gpu_);
+    trial.grow_round();
+    emulator::take_activity();
+    leaves_ = trial.grow_round();
+    return emulator::take_activity();
+  }
+
+  std::unique_ptr<Device> gpu_ = open_cuda_device(0);
+  size_t leaves_ = 0;
+};
+
+TEST_F(GpuCost, ATreeOfDepthEightWaitsNineTimes) {
+  Trial trial(3000, std::vector<RandomFeature>(3, {.bins = 16}));
+  trial.parameters.tree.max_depth = 8;
+  trial.lists_leaves = false;
+  const emulator::Activity cost = cost_of_round(trial);
+  // The summary, the root, and seven levels.
+  EXPECT_EQ(cost.waits, 9U);
+  // Gradients and summary; five for the root and six for each level; two sets of scores.
+  EXPECT_EQ(cost.launches, 2U + 5 + (7 * 6) + 2);
+  // The probe and each node's task, and nothing that grows with the rows.
+  EXPECT_LT(cost.bytes_to_host, 48U << 10);
+}
+
+TEST_F(GpuCost, LeafWiseGrowthWaitsForBatchesNotLeaves) {
+  Trial trial(3000, std::vector<RandomFeature>(3, {.bins = 16}));
+  trial.parameters.tree.growth = Growth::leaf;
+  trial.parameters.tree.max_leaves = 64;
+  trial.parameters.tree.max_depth = 0;
+  EXPECT_LT(cost_of_round(trial).waits, 32U);
+  EXPECT_EQ(leaves_, 64U);
+}
+
+TEST_F(GpuCost, WorkFollowsTheSample) {
+  // A tree of one split is nearly all the work that every row needs, sampled or not.
+  const auto cost_of_depth = [&](double share) {
+    Trial trial(20000, std::vector<RandomFeature>(4, {.bins = 8}));
+    trial.parameters.sampling.subsample = share;
+    trial.lists_leaves = false;
+    trial.updates_scores = false;
+    trial.parameters.tree.max_depth = 1;
+    const size_t stump = cost_of_round(trial).accesses;
+    trial.parameters.tree.max_depth = 4;
+    return cost_of_round(trial).accesses - stump;
+  };
+  EXPECT_LT(3 * cost_of_depth(0.1), cost_of_depth(1));
+}
+
+TEST_F(GpuCost, TooLittleMemoryIsRefusedWithTheAmountNeeded) {
+  emulator::install({.memory_bytes = size_t{2} << 20});
+  Trial trial(40000, {{}});
+  try {
+    trial.start(*gpu_);
+    FAIL();
+  } catch (const ResourceError& error) {
+    EXPECT_EQ(error.exit_status(), 3);
+    EXPECT_THAT(error.what(), testing::HasSubstr("4 MiB are needed, and 2 MiB are free"));
+  }
+}
+
+TEST_F(GpuCost, ACardWithJustEnoughMemoryRebuildsEvictedHistograms) {
+  // A histogram takes 470 KiB, so this card has room for two and a level needs up to eight.
+  emulator::install({.memory_bytes = size_t{3} << 20});
+  Trial trial(500, {{.bins = 30000}, {.bins = 9, .categorical = true}, {.bins = 20}});
+  EXPECT_GT(trial.compare(), 8U);
+}
+
+TEST_F(GpuCost, ASmallCardSketchesInSeveralBatches) {
+  emulator::install({.memory_bytes = size_t{1} << 20});
+  ColumnSample sample;
+  for (uint32_t index = 0; index < 500; ++index) sample.values.push_back(RandomKey(1).unit(index));
+  // Together these would need 1.1 MiB.
+  const std::vector samples(100, sample);
+  EXPECT_EQ(open_twin_device()->make_binner()->choose_cuts(samples, 9).back().size(), 8U);
+}
+
+TEST_F(GpuCost, ResultsDoNotDependOnTheCardOrTheOrderOfThreads) {
+  for (const int multiprocessors : {1, 7, 132}) {
+    emulator::install({.multiprocessors = multiprocessors, .seed = 1U + multiprocessors});
+    Trial trial(5000, {{.bins = 30}, {.bins = 40, .categorical = true}, {.density = 0.2}});
+    EXPECT_GT(trial.compare(), 8U);
+  }
+}
+
+TEST_F(GpuCost, ACardThatIsNotThereIsRefused) {
+  EXPECT_THAT([] { open_cuda_device(1); },
+              testing::ThrowsMessage<ResourceError>(testing::HasSubstr("no GPU cuda:1")));
+}
+
+}  // namespace
+}  // namespace boostbin::test

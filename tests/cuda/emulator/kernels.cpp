@@ -1,0 +1,3 @@
+// The source that nvcc compiles, as plain C++.
+
+#include "cuda/kernels.cu"
