@@ -19,17 +19,16 @@ NodeSearcher::NodeSearcher(Stream& stream, const BinMatrix& bins, const DeviceMa
       all_rows_(matrix),
       sides_{DeviceBuffer<RowEntry>(bins.rows), DeviceBuffer<RowEntry>(bins.rows)},
       histograms_(stream),
-      search_(stream, bins.features()) {
-  // The driver rounds allocations up, so not all that is free can be handed out.
-  const size_t free = free_bytes();
-  budget_ = (free - std::min(free, bins.rows * sizeof(WidePair))) / 4;
-}
+      search_(stream, bins.features()) {}
 
 void NodeSearcher::choose_format(const TreePlan& plan) {
   format_ = {.bins = bins_.cuts.total_bins(),
              .counts_rows = plan.rules.min_rows > 0,
              .wide = plan.quantiser.wide ? wide_.room(bins_.rows).data : nullptr};
   if (pool_.slots() == 0 || pool_.histogram_size() != format_.histogram_size()) {
+    // Measured this late, the budget allows for the pools of other back ends on the same card.
+    const size_t free = free_bytes();
+    budget_ = (free - std::min(free, (bins_.rows - wide_.size()) * sizeof(WidePair))) / 4;
     pool_ = HistogramPool(format_.histogram_size(), budget_);
   }
   slots_ = HistogramSlots(pool_.slots());

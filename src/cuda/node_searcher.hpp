@@ -19,7 +19,7 @@ namespace boostbin::cuda {
 
 class NodeSearcher {
  public:
-  /// `matrix` is the device's copy of `bins`. Make this last: it budgets the memory that is left.
+  /// `matrix` is the device's copy of `bins`.
   NodeSearcher(Stream& stream, const BinMatrix& bins, const DeviceMatrix& matrix);
 
   /// The least that it can work in.

@@ -3,6 +3,8 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
+#include <deque>
+
 #include "boostbin/error.hpp"
 #include "cuda/device.hpp"
 #include "cuda/emulator/emulator.hpp"
@@ -83,6 +85,19 @@ TEST_F(GpuCost, ACardWithJustEnoughMemoryRebuildsEvictedHistograms) {
   emulator::install({.memory_bytes = size_t{3} << 20});
   Trial trial(500, {{.bins = 30000}, {.bins = 9, .categorical = true}, {.bins = 20}});
   EXPECT_GT(trial.compare(), 8U);
+}
+
+TEST_F(GpuCost, TheFoldsOfATrialShareACard) {
+  // Six pools of a quarter of the card each would not fit.
+  emulator::install({.memory_bytes = size_t{32} << 20});
+  std::deque<Trial> folds;
+  for (int fold = 0; fold < 6; ++fold) {
+    folds.emplace_back(100, std::vector<RandomFeature>{{.bins = 30000}}).start(*gpu_);
+  }
+  for (Trial& fold : folds) {
+    fold.parameters.tree.max_depth = 1;
+    EXPECT_EQ(fold.grow_round(), 2U);
+  }
 }
 
 TEST_F(GpuCost, ASmallCardSketchesInSeveralBatches) {

@@ -86,6 +86,7 @@ TEST_F(Emulator, LeavesWorkUndoneUntilTheHostWaits) {
 }
 
 TEST_F(Emulator, KeepsDeviceMemoryFromTheHost) {
+  GTEST_FLAG_SET(death_test_style, "threadsafe");
   DeviceBuffer<uint32_t> buffer(1);
   EXPECT_DEATH(*static_cast<volatile uint32_t*>(buffer.data()) = 1, "");
 }

@@ -122,17 +122,19 @@ TEST_F(GpuModel, IsTheCpusWithTargetStatistics) {
 }
 
 TEST_F(GpuModel, IsTheCpusUnderAutomaticSettings) {
-  // The label is noise and the trees are stumps, so the trials that choose the rounds end early.
+  // A weak signal and stumps keep the trials that choose the rounds short.
   std::string text = "y,size,town\n";
   for (uint32_t row = 0; row < 200; ++row) {
     const RandomKey draws(row);
-    text += fmt::format("{},{},t{}\n", draws.unit(0), draws.below(1, 9), draws.below(2, 40));
+    const uint32_t size = draws.below(0, 9);
+    text += fmt::format("{},{},t{}\n", size + (30 * draws.unit(1)), size, draws.below(2, 40));
   }
   parameters_ = {};
   use_file("table.csv", text);
   parameters_.columns.label = "y";
   parameters_.tree.max_depth = 1;
-  EXPECT_EQ(expect_same_bytes(), 3U);
+  expect_same_bytes();
+  EXPECT_GT(on_gpu_.trees.size(), 1U);
 }
 
 TEST_F(GpuModel, IsTheCpusWhenResumedFromTheCpusCheckpoint) {
@@ -144,6 +146,14 @@ TEST_F(GpuModel, IsTheCpusWhenResumedFromTheCpusCheckpoint) {
   ASSERT_TRUE(workspace_.exists("checkpoint.bin"));
   parameters_.boosting.resume = true;
   EXPECT_TRUE(encode_model(fit(parameters_, *open_twin_device()).model) == unbroken);
+}
+
+TEST_F(GpuModel, IsTheCpusWhenContinuedFromTheCpusModel) {
+  use_table(333, "kind");
+  workspace_.write("first.bin", encode_model(fit(parameters_, *open_cpu_device()).model));
+  parameters_.boosting.init_model = workspace_.path("first.bin");
+  EXPECT_GT(expect_same_bytes(), 3U);
+  EXPECT_EQ(on_gpu_.rounds(), 4U);
 }
 
 TEST_F(GpuModel, IsTheCpusOnSparseFiles) {
