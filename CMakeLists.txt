@@ -4,6 +4,7 @@ project(boostbin VERSION 0.1.0 LANGUAGES CXX)
 option(BOOSTBIN_TESTS "Build the tests" OFF)
 option(BOOSTBIN_CUDA "Build the CUDA back end if a CUDA compiler is found" ON)
 option(BOOSTBIN_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(BOOSTBIN_FUZZ "With the tests, build the libFuzzer targets" OFF)
 
 include(cmake/compiler.cmake)
 include(cmake/cuda.cmake)

@@ -1,10 +1,10 @@
 set(simd_sources byte_scan.cpp plain_decimals.cpp)
 boostbin_library(io
-  SOURCES ${simd_sources} byte_source.cpp cell_reader.cpp cells.cpp chunks.cpp column_plan.cpp
-    conversion.cpp csv_output.cpp dates.cpp dictionary.cpp grid.cpp header.cpp input.cpp
-    input_file.cpp labels.cpp layout.cpp names.cpp number_style.cpp numbers.cpp profile.cpp rows.cpp
-    rows_libsvm.cpp sample.cpp source.cpp stream.cpp survey.cpp survey_csv.cpp survey_libsvm.cpp
-    syntax.cpp table.cpp targets.cpp
+  SOURCES ${simd_sources} byte_source.cpp categories.cpp cell_reader.cpp cells.cpp chunks.cpp
+    column_plan.cpp conversion.cpp csv_output.cpp dates.cpp dictionary.cpp grid.cpp header.cpp
+    input.cpp input_file.cpp labels.cpp layout.cpp names.cpp number_style.cpp numbers.cpp
+    profile.cpp rows.cpp rows_libsvm.cpp sample.cpp source.cpp stream.cpp survey.cpp survey_csv.cpp
+    survey_libsvm.cpp syntax.cpp table.cpp targets.cpp
   USES boostbin_base boostbin_config)
 target_link_libraries(boostbin_io PRIVATE
   FastFloat::fast_float hwy::hwy PkgConfig::utf8proc PkgConfig::xxhash PkgConfig::zstd ZLIB::ZLIB)

@@ -53,24 +53,43 @@ MarkCounts mark_bytes(std::string_view text, std::array<char, 3> separators, Byt
   return counts;
 }
 
-void list_marks(const ByteMarks& marks, uint32_t* positions, std::vector<uint32_t>& line_ends) {
-  uint32_t listed = 0;
-  for (size_t word = 0; word < marks.cell_ends.size(); ++word) {
-    uint64_t bits = marks.cell_ends[word];
-    for (uint64_t ends = marks.line_ends[word]; ends != 0; ends &= ends - 1) {
-      line_ends.push_back(listed + hwy::PopCount(bits & (ends ^ (ends - 1))));
-    }
-    uint32_t* next = positions + listed;
-    listed += hwy::PopCount(bits);
-    // Writing a fixed number, some of them junk, avoids a branch that could not be predicted.
-    for (const uint32_t base = (word * word_bits) + 1; bits != 0; next += listing_slack) {
-      HWY_UNROLL(8)
-      for (size_t index = 0; index < listing_slack; ++index) {
-        next[index] = base + std::countr_zero(bits);
-        bits &= bits - 1;
-      }
+/// Writes `base` plus the number of each set bit, and then junk, which avoids branches that could
+/// not be predicted.
+HWY_INLINE void list_bits(uint64_t bits, uint32_t base, uint32_t* next) {
+#if HWY_TARGET == HWY_AVX3 || HWY_TARGET == HWY_AVX3_DL
+  const hn::ScalableTag<uint32_t> tag;
+#pragma GCC unroll 4
+  for (uint32_t done = 0; done < word_bits; done += hn::Lanes(tag)) {
+    const uint64_t some = (bits >> done) & 0xffff;
+    const auto chosen = hn::LoadMaskBits(tag, reinterpret_cast<const uint8_t*>(&some));
+    hn::StoreU(hn::Compress(hn::Add(hn::Iota(tag, done), hn::Set(tag, base)), chosen), tag, next);
+    next += hwy::PopCount(some);
+  }
+#else
+  for (constexpr size_t step = 8; bits != 0; next += step) {
+#pragma GCC unroll 8
+    for (size_t index = 0; index < step; ++index, bits &= bits - 1) {
+      next[index] = base + std::countr_zero(bits);
     }
   }
+#endif
+}
+
+size_t list_marks(const ByteMarks& marks, uint32_t* positions, uint32_t* line_ends) {
+  uint32_t listed = 0;
+  size_t lines = 0;
+  for (size_t word = 0; word < marks.cell_ends.size(); ++word) {
+    const uint64_t bits = marks.cell_ends[word];
+    uint64_t ends = marks.line_ends[word];
+    do {
+      line_ends[lines] = listed + hwy::PopCount(bits & (ends ^ (ends - 1)));
+      lines += ends != 0 ? 1 : 0;
+      ends &= ends - 1;
+    } while (ends != 0);
+    list_bits(bits, (word * word_bits) + 1, positions + listed);
+    listed += hwy::PopCount(bits);
+  }
+  return lines;
 }
 
 }  // namespace boostbin::HWY_NAMESPACE
@@ -86,8 +105,8 @@ MarkCounts mark_bytes(std::string_view text, std::array<char, 3> separators, Byt
   return HWY_DYNAMIC_DISPATCH(mark_bytes)(text, separators, marks);
 }
 
-void list_marks(const ByteMarks& marks, uint32_t* positions, std::vector<uint32_t>& line_ends) {
-  HWY_DYNAMIC_DISPATCH(list_marks)(marks, positions, line_ends);
+size_t list_marks(const ByteMarks& marks, uint32_t* positions, uint32_t* line_ends) {
+  return HWY_DYNAMIC_DISPATCH(list_marks)(marks, positions, line_ends);
 }
 
 }  // namespace boostbin

@@ -27,9 +27,10 @@ struct MarkCounts {
 MarkCounts mark_bytes(std::string_view text, std::array<char, 3> separators, ByteMarks& marks);
 
 /// Entries that `list_marks` may write past the last real one.
-constexpr size_t listing_slack = 8;
+constexpr size_t listing_slack = 16;
 
-/// Writes the position after each cell end, and appends the number of cells up to each line end.
-void list_marks(const ByteMarks& marks, uint32_t* positions, std::vector<uint32_t>& line_ends);
+/// Writes the position after each cell end, and the number of cells up to each line end. Returns
+/// the number of line ends.
+size_t list_marks(const ByteMarks& marks, uint32_t* positions, uint32_t* line_ends);
 
 }  // namespace boostbin

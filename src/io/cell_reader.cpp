@@ -50,9 +50,9 @@ CellReader::Tally CellReader::read(const Cells& cells, ColumnType type,
   Tally tally;
   if (type == ColumnType::date) {
     std::ranges::fill(values, gap_value);
-  } else if (parse_plain_decimals(cells, style_.decimal, values.data()) &&
-             missing_numbers_.empty()) {
-    return tally;
+  } else {
+    const PlainTally plain = parse_plain_decimals(cells, style_.decimal, values.data());
+    if (plain.other == 0 && missing_numbers_.empty()) return {.gaps = plain.empty};
   }
   for (const double number : missing_numbers_) std::ranges::replace(values, number, gap_value);
 
@@ -77,9 +77,11 @@ TextError CellReader::stray_error(std::string_view cell, std::string_view column
   const bool is_date = type == ColumnType::date;
   std::string remedy = fmt::format("correct the cell, or list {} in --missing", shown(text));
   if (is_date && looks_like_date(text)) {
-    remedy = "correct the cell, or give its spelling as --date-format when training";
+    remedy = "correct the cell, or give its spelling as --date-format";
   } else if (!is_date && number_clue(text) != NumberClue::not_a_number) {
     remedy = "correct the cell, or give the file's marks as --decimal and --thousands";
+  } else if (looks_like_amount(text)) {
+    remedy = is_date ? "write the date as 2024-12-31" : "write the number plainly, as in -1234.5";
   }
   if (!other_remedy.empty()) remedy += fmt::format(", or {}", other_remedy);
   return {cell.data(),

@@ -24,13 +24,18 @@ struct Cells {
   std::span<const uint32_t> chosen;
 
   [[nodiscard]] size_t size() const { return chosen.size(); }
-  std::string_view operator[](size_t index) const {
-    const uint32_t* const start = starts + chosen[index];
+  std::string_view operator[](size_t index) const { return numbered(chosen[index]); }
+  /// Any cell of the text, chosen or not.
+  [[nodiscard]] std::string_view numbered(uint32_t number) const {
+    const uint32_t* const start = starts + number;
     return {text + start[0], start[1] - start[0] - 1};
   }
   /// The cells `distance` to the right of these.
   [[nodiscard]] Cells shifted(size_t distance) const { return {text, starts + distance, chosen}; }
 };
+
+/// The separator or line end that follows a raw cell in its text.
+inline char separator_after(std::string_view cell) { return *(cell.data() + cell.size()); }
 
 /// A fault at a place in the text. Whoever knows the file and line makes it a `DataError`.
 struct TextError : std::runtime_error {
@@ -55,11 +60,15 @@ std::string_view unquote(std::string_view cell, std::string& scratch);
 
 std::string_view tidy_cell(std::string_view cell, std::string& scratch);
 
+/// Whether a raw cell has no quotes or blanks to lose.
+inline bool is_bare(std::string_view cell) {
+  const auto is_plain = [](char letter) { return static_cast<signed char>(letter) > '"'; };
+  return cell.empty() || (is_plain(cell.front()) && is_plain(cell.back()));
+}
+
 /// What a raw cell says: unquoted, trimmed, and with any line break as a line feed.
 inline std::string_view cell_text(std::string_view cell, std::string& scratch) {
-  const auto is_plain = [](char letter) { return static_cast<signed char>(letter) > '"'; };
-  if (cell.empty() || (is_plain(cell.front()) && is_plain(cell.back()))) return cell;
-  return tidy_cell(cell, scratch);
+  return is_bare(cell) ? cell : tidy_cell(cell, scratch);
 }
 
 bool is_utf8(std::string_view text);

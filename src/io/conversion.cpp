@@ -101,12 +101,13 @@ void Conversion::convert_categories(Worker& worker, const Cells& cells, size_t c
   const NameIndex& categories = *categories_of_[column];
   const std::string& name = schema_.columns[column].name;
   std::string scratch;
+  categories.find_exact(cells, worker.codes);
   for (size_t row = 0; row < cells.size(); ++row) {
-    const std::string_view text = cell_text(cells[row], scratch);
-    if (const uint32_t code = categories.find_exact(text); code != Dictionary::absent) {
+    if (const uint32_t code = worker.codes[row]; code != Dictionary::absent) {
       values[row] = static_cast<float>(code);
       continue;
     }
+    const std::string_view text = cell_text(cells[row], scratch);
     values[row] = std::numeric_limits<float>::quiet_NaN();
     if (reader.is_missing(text)) {
       ++worker.gaps[column];
@@ -128,7 +129,7 @@ void Conversion::convert_categories(Worker& worker, const Cells& cells, size_t c
 void Conversion::convert_sparse(Worker& worker, const Source& source) const {
   SparseEntries& entries = worker.entries;
   RowBlock& block = worker.block;
-  worker.rows.read_entries(source.cells, schema_.absent, entries);
+  const size_t nans = worker.rows.read_entries(source.cells, schema_.absent, entries);
   bool has_extra_columns = false;
   for (uint32_t& index : entries.indices) {
     index = sparse_columns_.find(index);
@@ -142,7 +143,7 @@ void Conversion::convert_sparse(Worker& worker, const Source& source) const {
   block.values.resize(entries.values.size());
   round_to_floats(entries.values, block.values.data());
 
-  for (size_t entry = 0; entry < block.values.size(); ++entry) {
+  for (size_t entry = 0; nans != 0 && entry < block.values.size(); ++entry) {
     if (std::isnan(block.values[entry])) ++worker.gaps[block.columns[entry]];
   }
   if (schema_.absent == Absent::missing) {

@@ -40,6 +40,7 @@ class Conversion {
     RowBlock block;
     SparseEntries entries;
     std::vector<double> numbers;
+    std::vector<uint32_t> codes;
     /// For each column, over all chunks so far.
     std::vector<uint64_t> gaps;
     std::vector<uint64_t> unseen;

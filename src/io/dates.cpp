@@ -80,6 +80,7 @@ std::optional<double> parse_iso(std::string_view text) {
     const int year = scanner.number(4, 9999);
     scanner.expect("-");
     const int month = scanner.number(2, 12);
+    if (scanner.complete()) return day_number(year, month, 1);
     scanner.expect("-");
     days = day_number(year, month, scanner.number(2, 31));
     has_time = scanner.skip("T") || scanner.skip("t") || scanner.skip(" ");

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <bit>
-#include <functional>
+#include <cstring>
 #include <numeric>
 #include <utility>
 
@@ -11,6 +11,24 @@
 namespace boostbin {
 
 uint64_t hash_text(std::string_view text) { return XXH3_64bits(text.data(), text.size()); }
+
+void Dictionary::find_all(const Cells& column, std::vector<uint32_t>& codes) const {
+  const Cells cells = column;  // A copy that the stores below cannot alias.
+  codes.assign(cells.size(), absent);
+  if (slots_.empty()) return;
+  std::string scratch;
+  for (size_t row = 0; row < cells.size(); ++row) {
+    const std::string_view cell = cells[row];
+    uint64_t key = 0;
+    if (cell.size() - 1 < sizeof key && is_bare(cell)) {
+      // Reading past the cell, into the text's margin at worst, avoids branches on its length.
+      std::memcpy(&key, cell.data(), sizeof key);
+      codes[row] = probe(cell, key & (~uint64_t{0} >> (8 * (sizeof key - cell.size()))));
+    } else {
+      codes[row] = find(cell_text(cell, scratch));
+    }
+  }
+}
 
 uint32_t Dictionary::insert(std::string_view name) {
   // A small table is kept emptier, since there a mispredicted second probe costs more than space.

@@ -2,10 +2,11 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <cstring>
 #include <string>
 #include <string_view>
 #include <vector>
+
+#include "io/cells.hpp"
 
 namespace boostbin {
 
@@ -18,15 +19,11 @@ class Dictionary {
   static constexpr uint32_t absent = ~uint32_t{0};
 
   [[nodiscard]] uint32_t find(std::string_view name) const {
-    if (slots_.empty()) return absent;
-    const uint64_t key = key_of(name);
-    for (size_t index = home(key);; index = (index + 1) & (slots_.size() - 1)) {
-      const Slot& slot = slots_[index];
-      const bool same = slot.key == key && slot.length == name.size() &&
-                        (name.size() <= sizeof key || (*this)[slot.code] == name);
-      if (same || slot.code == absent) return slot.code;
-    }
+    return slots_.empty() ? absent : probe(name, key_of(name));
   }
+
+  /// Finds the text of each of `cells`.
+  void find_all(const Cells& cells, std::vector<uint32_t>& codes) const;
 
   /// The code of `name`, which is added if it is new.
   uint32_t add(std::string_view name) {
@@ -51,19 +48,21 @@ class Dictionary {
     uint32_t code = absent;
   };
 
-  /// With the length, this tells short names apart exactly.
+  /// A short name is its own key.
   static uint64_t key_of(std::string_view name) {
     if (name.size() > sizeof(uint64_t)) return hash_text(name);
-    if (name.size() >= sizeof(uint32_t)) {
-      uint32_t front = 0;
-      uint32_t back = 0;
-      std::memcpy(&front, name.data(), sizeof front);
-      std::memcpy(&back, name.data() + name.size() - sizeof back, sizeof back);
-      return (uint64_t{front} << 32) | back;
+    uint64_t key = 0;
+    for (size_t index = name.size(); index-- > 0;) key = (key << 8) | static_cast<uint8_t>(name[index]);
+    return key;
+  }
+
+  [[nodiscard]] uint32_t probe(std::string_view name, uint64_t key) const {
+    for (size_t index = home(key);; index = (index + 1) & (slots_.size() - 1)) {
+      const Slot& slot = slots_[index];
+      const bool same = slot.key == key && slot.length == name.size() &&
+                        (name.size() <= sizeof key || (*this)[slot.code] == name);
+      if (same || slot.code == absent) return slot.code;
     }
-    if (name.empty()) return 0;
-    const auto byte = [&](size_t index) { return uint64_t{static_cast<uint8_t>(name[index])}; };
-    return (byte(0) << 16) | (byte(name.size() / 2) << 8) | byte(name.size() - 1);
   }
 
   [[nodiscard]] size_t home(uint64_t key) const {

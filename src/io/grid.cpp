@@ -42,8 +42,8 @@ void Grid::split(std::span<char> text, const Syntax& syntax) {
   }
 
   starts_.resize(std::max(starts_.size(), 1 + counts.cell_ends + listing_slack));
-  record_starts_.assign(1, 0);
-  list_marks(marks_, starts_.data() + 1, record_starts_);
+  record_starts_.resize(1 + (2 * counts.lines) + listing_slack);
+  record_starts_.resize(1 + list_marks(marks_, starts_.data() + 1, record_starts_.data() + 1));
 }
 
 void Grid::check_quotes(const Literal& literal, char delimiter) {

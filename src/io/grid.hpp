@@ -31,12 +31,12 @@ class Grid {
     return {record_starts_[index], record_starts_[index + 1]};
   }
 
-  [[nodiscard]] std::string_view cell(uint32_t number) const { return cells({&number, 1})[0]; }
+  [[nodiscard]] std::string_view cell(uint32_t number) const { return cells({}).numbered(number); }
   [[nodiscard]] Cells cells(std::span<const uint32_t> numbers) const {
     return {text_.data(), starts_.data(), numbers};
   }
   /// The separator or line end after a cell.
-  [[nodiscard]] char end_of(uint32_t number) const { return text_[starts_[number + 1] - 1]; }
+  [[nodiscard]] char end_of(uint32_t number) const { return separator_after(cell(number)); }
   /// LibSVM: whether a cell is only the gap between two blanks.
   [[nodiscard]] bool is_blank(uint32_t number) const {
     return cell(number).empty() && end_of(number) != ':';

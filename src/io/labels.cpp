@@ -50,6 +50,25 @@ void warn_of_near_twins(const Names& classes, const std::string& where) {
   }
 }
 
+/// Text makes the labels classes, but they may be numbers with a unit, or identifiers.
+void check_guess_of_classes(const LabelProfile& labels, const std::string& where) {
+  if (labels.has_many()) return;
+  const Names names = labels.distinct();
+  const std::string& example = *std::ranges::min_element(
+      names, {}, [](const std::string& name) { return parse_number(name).has_value(); });
+  if (names.size() > few_values &&
+      (names.size() * 2 > labels.rows() || are_mostly(names, looks_like_amount))) {
+    throw DataError(
+        fmt::format("{}: labels such as {} are not plain numbers, and {} classes seem too many",
+                    where, shown(example), names.size()),
+        "check --label and remove any units, or confirm with --objective multiclass");
+  }
+  if (labels.text_rows() != labels.rows() || are_mostly(names, looks_like_amount)) {
+    log::warning("{}: labels such as {} are not plain numbers, so there are {} classes", where,
+                 shown(example), names.size());
+  }
+}
+
 Names settle_classes(const LabelProfile& labels, ObjectiveKind objective,
                      const Setting<std::string>& positive, const std::string& where) {
   if (labels.has_many()) {
@@ -76,11 +95,11 @@ void LabelProfile::see(const Cells& cells, std::span<const double> values,
   rows_ += values.size();
   text_rows_ += std::ranges::count_if(values, [](double value) { return std::isnan(value); });
   std::string scratch;
+  if (!has_many()) spellings_.find_all(cells, codes_);
   for (size_t row = 0; row < values.size() && !has_many(); ++row) {
-    const std::string_view text = cell_text(cells[row], scratch);
-    if (spellings_.find(text) != Dictionary::absent) continue;
+    if (codes_[row] != Dictionary::absent) continue;
     check_text(cells[row], column);
-    add(text, values[row]);
+    add(cell_text(cells[row], scratch), values[row]);
   }
 }
 
@@ -149,11 +168,7 @@ Task settle_task(const LabelProfile& labels, std::optional<ObjectiveKind> object
     task.objective = ObjectiveKind::binary;
   } else if (is_text) {
     task.objective = ObjectiveKind::multiclass;
-    if (labels.text_rows() != labels.rows() ||
-        (values > few_values && values * 2 > labels.rows())) {
-      log::warning("{}: the labels are not all numbers, so they are {} classes, such as {}", where,
-                   values, shown(labels.distinct().back()));
-    }
+    check_guess_of_classes(labels, where);
   } else if (values > 2 && values <= few_values && labels.are_whole_numbers()) {
     log::info(
         "{}: the label is one of {} whole numbers; if they are classes, use "

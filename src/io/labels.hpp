@@ -3,7 +3,6 @@
 // From the labels that a table holds to its objective and classes.
 
 #include <cstdint>
-#include <map>
 #include <optional>
 #include <span>
 #include <string>
@@ -35,6 +34,7 @@ class LabelProfile {
 
   Dictionary spellings_;
   std::vector<double> values_;
+  std::vector<uint32_t> codes_;
   uint64_t rows_ = 0;
   uint64_t text_rows_ = 0;
 };

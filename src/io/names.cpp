@@ -11,12 +11,11 @@
 namespace boostbin {
 namespace {
 
-std::string fold_unicode(std::string_view name) {
-  constexpr int folding = UTF8PROC_COMPOSE | UTF8PROC_COMPAT | UTF8PROC_CASEFOLD | UTF8PROC_IGNORE;
+std::string map_unicode(std::string_view name, int options) {
   utf8proc_uint8_t* mapped = nullptr;
   const utf8proc_ssize_t size =
       utf8proc_map(reinterpret_cast<const utf8proc_uint8_t*>(name.data()), std::ssize(name),
-                   &mapped, static_cast<utf8proc_option_t>(folding));
+                   &mapped, static_cast<utf8proc_option_t>(options));
   const std::unique_ptr<void, decltype(&std::free)> owner(mapped, &std::free);
   return size < 0 ? std::string(name) : std::string(mapped, mapped + size);
 }
@@ -24,11 +23,18 @@ std::string fold_unicode(std::string_view name) {
 }  // namespace
 
 std::string folded_name(std::string_view name) {
+  constexpr int folding = UTF8PROC_COMPOSE | UTF8PROC_COMPAT | UTF8PROC_CASEFOLD | UTF8PROC_IGNORE;
   const bool is_ascii = std::ranges::all_of(name, [](uint8_t letter) { return letter < 0x80; });
-  std::string folded = is_ascii ? std::string(name) : fold_unicode(name);
+  std::string folded = is_ascii ? std::string(name) : map_unicode(name, folding);
   std::erase_if(folded, [](uint8_t letter) { return letter <= ' '; });
   std::ranges::transform(folded, folded.begin(), lower_ascii);
   return folded;
+}
+
+bool look_the_same(std::string_view first, std::string_view second) {
+  // Lumping turns each kind of space, hyphen and quote into its ASCII one.
+  constexpr int looks = UTF8PROC_COMPOSE | UTF8PROC_IGNORE | UTF8PROC_LUMP;
+  return map_unicode(first, looks) == map_unicode(second, looks);
 }
 
 std::optional<size_t> find_name(std::span<const std::string> names, std::string_view name) {
@@ -40,6 +46,13 @@ NameIndex::NameIndex(std::span<const std::string> names) {
   for (size_t index = 0; index < names.size(); ++index) {
     if (exact_.add(names[index]) == exact_indices_.size()) exact_indices_.push_back(index);
   }
+}
+
+void NameIndex::find_exact(const Cells& cells, std::vector<uint32_t>& indices) const {
+  exact_.find_all(cells, indices);
+  // Unless a name was repeated, the codes are the indices.
+  if (exact_indices_.empty() || exact_indices_.back() + 1 == exact_indices_.size()) return;
+  for (uint32_t& index : indices) index = index == Dictionary::absent ? index : exact_indices_[index];
 }
 
 std::optional<size_t> NameIndex::find(std::string_view name) const {
@@ -56,6 +69,11 @@ std::optional<size_t> NameIndex::find(std::string_view name) const {
   });
   const uint32_t folded = folded_.find(folded_name(name));
   return folded == Dictionary::absent ? std::nullopt : folded_indices_[folded];
+}
+
+bool are_mostly(std::span<const std::string> names, bool (*is_of_kind)(std::string_view)) {
+  names = names.first(std::min<size_t>(names.size(), 200));
+  return static_cast<size_t>(std::ranges::count_if(names, is_of_kind)) * 2 > names.size();
 }
 
 std::string list_names(std::span<const std::string> names) {

@@ -22,6 +22,9 @@ constexpr char lower_ascii(char letter) {
 /// `name` without case or blanks, and with accents in one form.
 std::string folded_name(std::string_view name);
 
+/// Whether two names differ at most in the form of accents and spaces, and in invisible marks.
+bool look_the_same(std::string_view first, std::string_view second);
+
 /// The index of `name`: an exact match, or else the only one that ignores case and blanks.
 std::optional<size_t> find_name(std::span<const std::string> names, std::string_view name);
 
@@ -35,6 +38,8 @@ class NameIndex {
     const uint32_t code = exact_.find(name);
     return code == Dictionary::absent ? code : exact_indices_[code];
   }
+  /// The same for the text of each of `cells`.
+  void find_exact(const Cells& cells, std::vector<uint32_t>& indices) const;
   [[nodiscard]] std::optional<size_t> find(std::string_view name) const;
 
  private:
@@ -45,6 +50,9 @@ class NameIndex {
   mutable Dictionary folded_;
   mutable std::vector<std::optional<size_t>> folded_indices_;
 };
+
+/// Whether most of the first few names are of some kind.
+bool are_mostly(std::span<const std::string> names, bool (*is_of_kind)(std::string_view));
 
 /// The first few of `names`, quoted, for a message.
 std::string list_names(std::span<const std::string> names);

@@ -6,6 +6,8 @@
 #include <cmath>
 #include <string>
 
+#include "io/cells.hpp"
+
 namespace boostbin {
 namespace {
 
@@ -69,6 +71,14 @@ NumberClue number_clue(std::string_view text) {
   if (with_point) return NumberClue::decimal_point;
   // Several points and no comma may as well be an address or a version.
   return with_comma && has_comma ? NumberClue::decimal_comma : NumberClue::not_a_number;
+}
+
+bool looks_like_amount(std::string_view text) {
+  std::string bare(text.ends_with('-') ? text.substr(0, text.size() - 1) : text);
+  for (const std::string_view sign : {"$", "%", "\u20ac", "\u00a3", "\u00a5", "(", ")"}) {
+    if (const size_t at = bare.find(sign); at != std::string::npos) bare.erase(at, sign.size());
+  }
+  return number_clue(trim_blanks(bare)) != NumberClue::not_a_number;
 }
 
 }  // namespace boostbin

@@ -14,26 +14,44 @@ HWY_BEFORE_NAMESPACE();
 namespace boostbin::HWY_NAMESPACE {
 namespace hn = hwy::HWY_NAMESPACE;
 
-constexpr size_t batch = 32;
 constexpr size_t window = 16;
 constexpr double not_plain = std::numeric_limits<double>::quiet_NaN();
 
 using WordTag = hn::CappedTag<uint64_t, 8>;
 using RealTag = hn::Rebind<double, WordTag>;
 
+constexpr size_t lanes = hn::MaxLanes(WordTag());
+
 /// Cells copied side by side, so that each can take one lane.
-struct Batch {
+struct Group {
   /// The 16 bytes up to each cell's end.
-  alignas(64) uint64_t tails[2 * batch];
+  alignas(64) uint64_t tails[2 * lanes];
   /// Each cell's length, above its first byte.
-  alignas(64) uint64_t shapes[batch];
+  uint64_t shapes[lanes];
+
+  HWY_INLINE void put(size_t lane, std::string_view cell) {
+    std::memcpy(tails + (2 * lane), cell.data() + cell.size() - window, window);
+    shapes[lane] = (cell.size() << 8) | static_cast<uint8_t>(*cell.data());
+  }
+
+  /// Takes the cells from `first` on, and zeros once they run out.
+  HWY_INLINE void fill(const Cells& cells, size_t first) {
+    if (first + lanes <= cells.size()) {
+#pragma GCC unroll 8
+      for (size_t lane = 0; lane < lanes; ++lane) put(lane, cells[first + lane]);
+      return;
+    }
+    constexpr std::string_view zero = std::string_view("0000000000000000").substr(window - 1);
+    for (size_t lane = 0; lane < lanes && first < cells.size(); ++lane) {
+      put(lane, first + lane < cells.size() ? cells[first + lane] : zero);
+    }
+  }
 };
 
 #if HWY_TARGET == HWY_SCALAR
 
 /// Without lanes there is nothing to gain over the general parser.
-HWY_INLINE hn::Vec<RealTag> parse_lanes(const uint64_t* /*tails*/, const uint64_t* /*shapes*/,
-                                        char /*decimal_mark*/) {
+HWY_INLINE hn::Vec<RealTag> parse_lanes(const Group& /*group*/, char /*decimal_mark*/) {
   return hn::Set(RealTag(), not_plain);
 }
 
@@ -99,17 +117,16 @@ struct Half {
   }
 };
 
-HWY_INLINE hn::Vec<RealTag> parse_lanes(const uint64_t* tails, const uint64_t* shapes,
-                                        char decimal_mark) {
+HWY_INLINE hn::Vec<RealTag> parse_lanes(const Group& group, char decimal_mark) {
   const WordTag tag;
   const RealTag real_tag;
   const hn::RebindToUnsigned<ByteTag> unsigned_tag;
-  const Words shape = hn::Load(tag, shapes);
+  const Words shape = hn::Load(tag, group.shapes);
   const Words negative = hn::VecFromMask(tag, hn::Eq(hn::And(shape, word(0xff)), word('-')));
   const Words length = hn::Add(hn::ShiftRight<8>(shape), negative);
 
-  const Words first = hn::Load(tag, tails);
-  const Words second = hn::Load(tag, tails + hn::Lanes(tag));
+  const Words first = hn::Load(tag, group.tails);
+  const Words second = hn::Load(tag, group.tails + lanes);
   const Half left(hn::ConcatEven(tag, second, first), 0x08090a0b0c0d0e0f, spread(length),
                   decimal_mark);
   const Half right(hn::ConcatOdd(tag, second, first), 0x0001020304050607, spread(length),
@@ -133,8 +150,6 @@ HWY_INLINE hn::Vec<RealTag> parse_lanes(const uint64_t* tails, const uint64_t* s
   // A whole number below 2^52 is the mantissa of 2^52 plus itself.
   const auto shift = hn::Set(real_tag, 0x1p52);
   const auto exact = hn::Sub(hn::Or(hn::BitCast(real_tag, whole), shift), shift);
-  const auto value = hn::Or(hn::Div(exact, power_of_ten(fraction_digits)),
-                            hn::BitCast(real_tag, hn::ShiftLeft<63>(negative)));
 
   const Words not_digits = as_words(hn::SaturatedSub(
       hn::Max(hn::BitCast(unsigned_tag, left.digits), hn::BitCast(unsigned_tag, right.digits)),
@@ -142,37 +157,56 @@ HWY_INLINE hn::Vec<RealTag> parse_lanes(const uint64_t* tails, const uint64_t* s
   const Words digits = hn::Sub(length, marks);
   const Words bad_count = hn::ShiftRight<4>(hn::Or(digits, hn::Sub(digits, word(1))));
   const auto plain = hn::Eq(hn::Or3(not_digits, bad_count, hn::ShiftRight<1>(marks)), word(0));
-  return hn::IfThenElse(hn::RebindMask(real_tag, plain), value, hn::Set(real_tag, not_plain));
+  const auto divisor =
+      hn::Or(power_of_ten(fraction_digits), hn::BitCast(real_tag, hn::ShiftLeft<63>(negative)));
+  return hn::Div(exact, hn::IfThenElse(hn::RebindMask(real_tag, plain), divisor,
+                                       hn::Set(real_tag, not_plain)));
 }
 
 #endif
 
-bool parse_plain_decimals(const Cells& column, char decimal_mark, double* values) {
-  const RealTag tag;
-  const size_t lanes = hn::Lanes(tag);
-  const Cells cells = column;  // A copy that the stores below cannot alias.
-  auto any_failed = hn::FirstN(tag, 0);
-  Batch staged;
-  alignas(64) double parsed[batch];
-  for (size_t first = 0; first < cells.size(); first += batch) {
-    const size_t count = std::min(batch, cells.size() - first);
-    const auto stage = [&](size_t lane, std::string_view cell) HWY_ATTR {
-      std::memcpy(staged.tails + (2 * lane), cell.data() + cell.size() - window, window);
-      staged.shapes[lane] = (cell.size() << 8) | static_cast<uint8_t>(*cell.data());
-    };
-    HWY_UNROLL(4)
-    for (size_t lane = 0; lane < count; ++lane) stage(lane, cells[first + lane]);
-    for (size_t lane = count; lane % lanes != 0; ++lane) stage(lane, cells[first]);
-
-    double* const into = count == batch ? values + first : parsed;
-    for (size_t lane = 0; lane < count; lane += lanes) {
-      const auto value = parse_lanes(staged.tails + (2 * lane), staged.shapes + lane, decimal_mark);
-      any_failed = hn::Or(any_failed, hn::IsNaN(value));
-      hn::StoreU(value, tag, into + lane);
-    }
-    if (count != batch) std::copy_n(parsed, count, values + first);
+/// Reads the cells up to the first that is not one digit. Flags and counts often have no other.
+HWY_INLINE size_t parse_digits(const Cells& cells, double* values) {
+  for (size_t index = 0; index < cells.size(); ++index) {
+    const std::string_view cell = cells[index];
+    const auto digit = static_cast<uint8_t>(*cell.data() - '0');
+    if (cell.size() != 1 || digit > 9) return index;
+    values[index] = digit;
   }
-  return hn::AllFalse(tag, any_failed);
+  return cells.size();
+}
+
+PlainTally parse_plain_decimals(const Cells& column, char decimal_mark, double* values) {
+  const WordTag tag;
+  const RealTag real_tag;
+  Cells cells = column;  // A copy that the stores below cannot alias.
+  const size_t digits = parse_digits(cells, values);
+  if (digits == cells.size()) return {};
+  cells.chosen = cells.chosen.subspan(digits);
+  values += digits;
+
+  // Copying is scalar and parsing is not, so they overlap if the copying is a few groups ahead.
+  constexpr size_t ahead = 4;
+  Group ring[ahead];
+  for (size_t group = 0; group < ahead; ++group) ring[group].fill(cells, group * lanes);
+
+  auto empty = hn::Zero(tag);
+  auto failed = hn::Zero(tag);
+  for (size_t first = 0; first < cells.size(); first += lanes) {
+    Group& group = ring[first / lanes % ahead];
+    const auto value = parse_lanes(group, decimal_mark);
+    const auto length = hn::ShiftRight<8>(hn::Load(tag, group.shapes));
+    empty = hn::Sub(empty, hn::VecFromMask(tag, hn::Eq(length, hn::Zero(tag))));
+    failed = hn::Sub(failed, hn::VecFromMask(tag, hn::RebindMask(tag, hn::IsNaN(value))));
+    group.fill(cells, first + (ahead * lanes));
+    if (first + lanes <= cells.size()) {
+      hn::StoreU(value, real_tag, values + first);
+    } else {
+      hn::BlendedStore(value, hn::FirstN(real_tag, cells.size() - first), real_tag, values + first);
+    }
+  }
+  return {.empty = hn::GetLane(hn::SumOfLanes(tag, empty)),
+          .other = hn::GetLane(hn::SumOfLanes(tag, hn::Sub(failed, empty)))};
 }
 
 bool round_to_floats(std::span<const double> values, float* rounded) {
@@ -183,14 +217,14 @@ bool round_to_floats(std::span<const double> values, float* rounded) {
   const hn::Rebind<float, RealTag> float_tag;
   for (; index + hn::Lanes(tag) <= values.size(); index += hn::Lanes(tag)) {
     const auto value = hn::LoadU(tag, values.data() + index);
-    large = hn::Or(large, hn::Gt(hn::Abs(value), hn::Set(tag, exact_float_limit)));
+    large = hn::Or(large, hn::Ge(hn::Abs(value), hn::Set(tag, exact_float_limit)));
     hn::StoreU(hn::Add(hn::DemoteTo(float_tag, value), hn::Zero(float_tag)), float_tag,
                rounded + index);
   }
 #endif
   bool any_large = !hn::AllFalse(tag, large);
   for (; index < values.size(); ++index) {
-    any_large |= std::abs(values[index]) > exact_float_limit;
+    any_large |= std::abs(values[index]) >= exact_float_limit;
     rounded[index] = static_cast<float>(values[index]) + 0.0F;
   }
   return any_large;
@@ -205,7 +239,7 @@ namespace boostbin {
 HWY_EXPORT(parse_plain_decimals);
 HWY_EXPORT(round_to_floats);
 
-bool parse_plain_decimals(const Cells& cells, char decimal_mark, double* values) {
+PlainTally parse_plain_decimals(const Cells& cells, char decimal_mark, double* values) {
   return HWY_DYNAMIC_DISPATCH(parse_plain_decimals)(cells, decimal_mark, values);
 }
 

@@ -10,13 +10,19 @@
 
 namespace boostbin {
 
-/// Writes each cell's value, or NaN if it is not a plain decimal. Returns whether all were plain.
-bool parse_plain_decimals(const Cells& cells, char decimal_mark, double* values);
+/// The cells that are not plain decimals.
+struct PlainTally {
+  size_t empty = 0;
+  size_t other = 0;
+};
+
+/// Writes each cell's value, or NaN if it is not a plain decimal.
+PlainTally parse_plain_decimals(const Cells& cells, char decimal_mark, double* values);
 
 /// Above this size, float32 cannot hold every whole number.
 constexpr double exact_float_limit = 0x1p24;
 
-/// Rounds to float32, with -0 as 0. Returns whether any size is above `exact_float_limit`.
+/// Rounds to float32, with -0 as 0. Returns whether any size reaches `exact_float_limit`.
 bool round_to_floats(std::span<const double> values, float* rounded);
 
 }  // namespace boostbin

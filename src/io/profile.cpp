@@ -1,7 +1,9 @@
 #include "io/profile.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
+#include <utility>
 
 #include "io/limits.hpp"
 #include "io/plain_decimals.hpp"
@@ -10,11 +12,16 @@ namespace boostbin {
 
 void TextCounts::count(const Cells& cells, std::string_view column, const CellReader& reader) {
   std::string scratch;
+  thread_local std::vector<uint32_t> codes;
+  texts_.find_all(cells, codes);
+  for (const uint32_t code : codes) {
+    if (code != Dictionary::absent) ++rows_[code];
+  }
+  // New texts come last, since adding one may renumber the others.
   for (size_t row = 0; row < cells.size(); ++row) {
+    if (codes[row] != Dictionary::absent) continue;
     const std::string_view text = cell_text(cells[row], scratch);
-    if (const uint32_t code = texts_.find(text); code != Dictionary::absent) {
-      ++rows_[code];
-    } else if (reader.is_missing(text)) {
+    if (reader.is_missing(text)) {
       ++gaps_;
     } else {
       check_text(cells[row], column);
@@ -73,29 +80,32 @@ void CountingCheck::merge(const CountingCheck& other) {
   most_start_ = std::max(most_start_, other.most_start_);
 }
 
-void LargeNumbers::see(uint32_t column, double value) {
-  // Where numbers collapse at all, some of this many do.
+bool LargeNumbers::watches(uint32_t column) const {
+  // Where numbers collapse at all, some of this many distinct ones nearly always do.
   constexpr size_t most = size_t{1} << 17;
+  return seen_.size() < most && !collapses_.contains(column);
+}
+
+void LargeNumbers::see(uint32_t column, double value) {
   const bool is_large = std::abs(value) >= exact_float_limit && value == std::floor(value);
-  if (is_large && seen_.size() < most) seen_.emplace_back(column, value);
+  if (is_large && watches(column)) record(column, value);
+}
+
+void LargeNumbers::record(uint32_t column, double value) {
+  const auto bits = std::bit_cast<uint32_t>(static_cast<float>(value));
+  const double first = seen_.try_emplace((uint64_t{column} << 32) | bits, value).first->second;
+  if (first != value) collapses_.try_emplace(column, Collapse{column, first, value});
 }
 
 void LargeNumbers::merge(const LargeNumbers& other) {
-  seen_.insert(seen_.end(), other.seen_.begin(), other.seen_.end());
+  collapses_.insert(other.collapses_.begin(), other.collapses_.end());
+  for (const auto& [key, value] : other.seen_) record(key >> 32, value);
 }
 
-std::vector<LargeNumbers::Collapse> LargeNumbers::collapses() {
-  std::ranges::sort(seen_);
+std::vector<LargeNumbers::Collapse> LargeNumbers::collapses() const {
   std::vector<Collapse> found;
-  for (size_t index = 1; index < seen_.size(); ++index) {
-    const auto [column, value] = seen_[index];
-    const auto [column_before, before] = seen_[index - 1];
-    const bool collapse = column == column_before && value != before &&
-                          static_cast<float>(value) == static_cast<float>(before);
-    if (collapse && (found.empty() || found.back().column != column)) {
-      found.push_back({column, before, value});
-    }
-  }
+  found.reserve(collapses_.size());
+  for (const auto& [column, collapse] : collapses_) found.push_back(collapse);
   return found;
 }
 

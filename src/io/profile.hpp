@@ -5,10 +5,11 @@
 
 #include <cstdint>
 #include <limits>
+#include <map>
 #include <span>
 #include <string>
 #include <string_view>
-#include <utility>
+#include <unordered_map>
 #include <vector>
 
 #include "io/cell_reader.hpp"
@@ -69,6 +70,8 @@ class CountingCheck {
 /// Whole numbers that are too large for float32 to tell from their neighbours.
 class LargeNumbers {
  public:
+  /// Whether more of the column's values could change the result.
+  [[nodiscard]] bool watches(uint32_t column) const;
   void see(uint32_t column, double value);
   void merge(const LargeNumbers& other);
 
@@ -78,10 +81,14 @@ class LargeNumbers {
     double second = 0;
   };
   /// For each column where it happens, two numbers that round to the same float32.
-  std::vector<Collapse> collapses();
+  [[nodiscard]] std::vector<Collapse> collapses() const;
 
  private:
-  std::vector<std::pair<uint32_t, double>> seen_;
+  void record(uint32_t column, double value);
+
+  /// The first number to round to each float32, by column and bits.
+  std::unordered_map<uint64_t, double> seen_;
+  std::map<uint32_t, Collapse> collapses_;
 };
 
 }  // namespace boostbin

@@ -51,25 +51,24 @@ class Rows {
   [[nodiscard]] Cells column(uint32_t position) const {
     return grid_.cells(firsts_).shifted(position);
   }
-  /// LibSVM only.
-  void read_entries(const CellReader& reader, Absent absent, SparseEntries& entries);
+  /// LibSVM only. Returns how many of the entries were written as gaps.
+  size_t read_entries(const CellReader& reader, Absent absent, SparseEntries& entries);
 
  private:
   void find_csv_rows(const Layout& layout, const TargetRules& rules);
   bool is_odd_csv_row(Grid::Record record, size_t width, const TargetRules& rules);
   void find_libsvm_rows(const Layout& layout, const TargetRules& rules);
   void list_entries(SparseEntries& entries);
-  void read_indices(SparseEntries& entries);
   [[noreturn]] void fail_entry(uint32_t cell) const;
   void point_at_roles(const Source& source, const TargetRules& rules);
 
   Grid grid_;
   /// Each row's first cell, which for LibSVM is its label.
   std::vector<uint32_t> firsts_;
-  /// LibSVM: each row's query, the cells that hold its entries, and each entry's index.
+  /// LibSVM: each row's query, the cells that hold its entries, and each entry's value.
   std::vector<uint32_t> queries_;
   std::vector<Grid::Record> entry_cells_;
-  std::vector<uint32_t> index_cells_;
+  std::vector<uint32_t> value_cells_;
 
   RoleCells roles_;
   TargetReader target_reader_;

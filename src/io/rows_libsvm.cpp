@@ -3,10 +3,11 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <charconv>
 #include <cmath>
+#include <cstring>
 
 #include "io/limits.hpp"
-#include "io/plain_decimals.hpp"
 #include "io/rows.hpp"
 
 namespace boostbin {
@@ -14,12 +15,30 @@ namespace {
 
 std::string entry_column(uint32_t index) { return fmt::format("f{}", index); }
 
-/// Indices nearly always rise, which shows at once that none is repeated.
-void refuse_repeats(std::span<const uint32_t> indices, std::string_view first_cell) {
-  if (std::ranges::adjacent_find(indices, std::greater_equal()) == indices.end()) return;
-  std::vector<uint32_t> sorted(indices.begin(), indices.end());
-  std::ranges::sort(sorted);
-  if (const auto repeated = std::ranges::adjacent_find(sorted); repeated != sorted.end()) {
+constexpr uint64_t no_index = ~uint64_t{0};
+
+uint64_t parse_long_index(std::string_view cell) {
+  uint64_t index = 0;
+  const auto [stop, status] = std::from_chars(cell.data(), cell.data() + cell.size(), index);
+  return status == std::errc{} && stop == cell.data() + cell.size() ? index : no_index;
+}
+
+/// Up to eight digits are joined within one word, which the text's margin makes safe to read.
+uint64_t parse_index(std::string_view cell) {
+  uint64_t word = 0;
+  if (cell.size() - 1 >= sizeof word) return parse_long_index(cell);
+  std::memcpy(&word, cell.data(), sizeof word);
+  constexpr uint64_t each_byte = 0x0101'0101'0101'0101;
+  word = (word ^ ('0' * each_byte)) << (8 * (sizeof word - cell.size()));
+  if (((word | (word + (0x76 * each_byte))) & (0x80 * each_byte)) != 0) return no_index;
+  word = ((word * ((10 << 8) + 1)) >> 8) & 0x00ff'00ff'00ff'00ff;
+  word = ((word * ((100 << 16) + 1)) >> 16) & 0x0000'ffff'0000'ffff;
+  return (word * ((uint64_t{10'000} << 32) + 1)) >> 32;
+}
+
+void refuse_repeats(std::vector<uint32_t> indices, std::string_view first_cell) {
+  std::ranges::sort(indices);
+  if (const auto repeated = std::ranges::adjacent_find(indices); repeated != indices.end()) {
     fail_cell(first_cell, entry_column(*repeated), "the row has this index more than once",
               "keep one of the entries");
   }
@@ -85,50 +104,45 @@ void Rows::fail_entry(uint32_t cell) const {
 }
 
 void Rows::list_entries(SparseEntries& entries) {
-  index_cells_.clear();
+  const size_t most = entry_cells_.empty() ? 0 : entry_cells_.back().end / 2;
+  value_cells_.resize(most);
+  entries.indices.resize(most);
   entries.row_starts.assign(1, 0);
-  for (const Grid::Record& record : entry_cells_) {
-    for (uint32_t cell = record.first; cell < record.end;) {
-      if (grid_.end_of(cell) == ':') {
-        if (grid_.end_of(cell + 1) == ':' || grid_.cell(cell + 1).empty()) fail_entry(cell);
-        index_cells_.push_back(cell);
-        cell += 2;
-      } else {
-        if (!grid_.cell(cell).empty()) fail_entry(cell);
-        ++cell;
+  const Cells all = grid_.cells({});
+  uint32_t* const indices = entries.indices.data();
+  uint32_t* const value_cells = value_cells_.data();
+  uint32_t count = 0;
+  for (const Grid::Record record : entry_cells_) {
+    // Indices nearly always rise, which shows at once that none is repeated.
+    bool rising = true;
+    uint64_t least = 0;
+    for (uint32_t cell = record.first; cell < record.end; ++cell) {
+      const std::string_view before = all.numbered(cell);
+      if (separator_after(before) != ':') {
+        if (!before.empty()) fail_entry(cell);
+        continue;
       }
+      const std::string_view after = all.numbered(++cell);
+      const uint64_t index = parse_index(before);
+      if (index > max_libsvm_index || after.empty() || separator_after(after) == ':') fail_entry(cell - 1);
+      rising &= index >= least;
+      least = index + 1;
+      indices[count] = index;
+      value_cells[count++] = cell;
     }
-    entries.row_starts.push_back(index_cells_.size());
+    if (!rising) {
+      refuse_repeats({indices + entries.row_starts.back(), indices + count},
+                     all.numbered(record.first));
+    }
+    entries.row_starts.push_back(count);
   }
+  value_cells_.resize(count);
+  entries.indices.resize(count);
 }
 
-void Rows::read_indices(SparseEntries& entries) {
-  const Cells cells = grid_.cells(index_cells_);
-  std::vector<double>& numbers = entries.values;
-  numbers.resize(cells.size());
-  entries.indices.resize(cells.size());
-  constexpr char no_decimal_mark = '\n';
-  parse_plain_decimals(cells, no_decimal_mark, numbers.data());
-  for (size_t entry = 0; entry < cells.size(); ++entry) {
-    double index = numbers[entry];
-    if (std::isnan(index) && cells[entry].find_first_not_of("0123456789") == std::string::npos) {
-      index = parse_number(cells[entry]).value_or(gap_value);
-    }
-    if (!(index >= 0 && index <= max_libsvm_index)) fail_entry(index_cells_[entry]);
-    entries.indices[entry] = static_cast<int32_t>(index);
-  }
-  for (size_t row = 0; row < size(); ++row) {
-    const uint32_t start = entries.row_starts[row];
-    const auto indices =
-        std::span(entries.indices).subspan(start, entries.row_starts[row + 1] - start);
-    if (!indices.empty()) refuse_repeats(indices, cells[start]);
-  }
-}
-
-void Rows::read_entries(const CellReader& reader, Absent absent, SparseEntries& entries) {
+size_t Rows::read_entries(const CellReader& reader, Absent absent, SparseEntries& entries) {
   list_entries(entries);
-  read_indices(entries);
-  const Cells values = grid_.cells(index_cells_).shifted(1);
+  const Cells values = grid_.cells(value_cells_);
   const CellReader::Tally tally = reader.read(values, ColumnType::number, entries.values);
   for (size_t entry = 0; tally.strays != 0; ++entry) {
     if (values[entry].data() != tally.first_stray.data()) continue;
@@ -136,6 +150,7 @@ void Rows::read_entries(const CellReader& reader, Absent absent, SparseEntries& 
                              ColumnType::number, {});
   }
   remove_absent(entries, absent);
+  return tally.gaps;
 }
 
 }  // namespace boostbin

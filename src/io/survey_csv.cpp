@@ -7,8 +7,7 @@
 #include "base/log.hpp"
 #include "base/parallel.hpp"
 #include "boostbin/error.hpp"
-#include "io/column_plan.hpp"
-#include "io/dates.hpp"
+#include "io/categories.hpp"
 #include "io/limits.hpp"
 #include "io/plain_decimals.hpp"
 #include "io/survey.hpp"
@@ -18,55 +17,6 @@ namespace {
 
 /// In fewer rows, a real feature may look like an identifier.
 constexpr uint32_t identifier_rows = 50;
-
-CellKinds kinds_of(const TextCounts& counts, const CellReader& reader) {
-  CellKinds kinds;
-  for (uint32_t code = 0; code < counts.texts().size(); ++code) {
-    kinds.add(counts.texts()[code], counts.rows(code), reader);
-  }
-  return kinds;
-}
-
-/// Such as `$1,200`, `12%` or `(3.5)`.
-bool looks_like_amount(std::string_view text) {
-  std::string bare(text);
-  for (const std::string_view sign : {"$", "%", "\u20ac", "\u00a3", "\u00a5", "(", ")"}) {
-    if (const size_t at = bare.find(sign); at != std::string::npos) bare.erase(at, sign.size());
-  }
-  return number_clue(trim_blanks(bare)) != NumberClue::not_a_number;
-}
-
-/// Whether most of the first few names are of some kind.
-bool mostly(const Names& names, bool (*is_of_kind)(std::string_view)) {
-  const auto some = std::span(names).first(std::min<size_t>(names.size(), 200));
-  return static_cast<size_t>(std::ranges::count_if(some, is_of_kind)) * 2 > some.size();
-}
-
-void warn_of_misreading(const Column& column, const CellKinds& kinds, const CellReader& reader) {
-  const Names& names = column.categories;
-  const auto other_than = [&](ColumnType type) {
-    const auto found = std::ranges::find_if(
-        names, [&](const std::string& name) { return !reader.value(name, type); });
-    return shown(found != names.end() ? *found : "");
-  };
-  const std::string name = shown(column.name);
-  if (kinds.numbers * 2 > kinds.present) {
-    log::warning(
-        "column {} is over half numbers, but categorical because of text such as {}; "
-        "list that in --missing, or confirm with --categorical",
-        name, other_than(ColumnType::number));
-  } else if (kinds.dates * 2 > kinds.present || mostly(names, looks_like_date)) {
-    log::warning(
-        "column {} is categorical, since dates such as {} are not ISO 8601; "
-        "set --date-format, such as '%d/%m/%Y'",
-        name, other_than(ColumnType::date));
-  } else if (mostly(names, looks_like_amount)) {
-    log::warning(
-        "column {} is categorical, since {} is not a plain number; remove any units, "
-        "set --decimal, or confirm with --categorical",
-        name, other_than(ColumnType::number));
-  }
-}
 
 class CsvSurvey final : public FeatureSurvey {
  public:
@@ -176,8 +126,8 @@ class CsvSurvey final : public FeatureSurvey {
           number_clue(cell_text(tally.first_stray, scratch)) == NumberClue::decimal_comma;
     }
     worker.numbers[slots_[column]].merge(counts);
-    if (round_to_floats(worker.values,
-                        block.values.data() + (size_t{slots_[column]} * block.rows))) {
+    float* const rounded = block.values.data() + (size_t{slots_[column]} * block.rows);
+    if (round_to_floats(worker.values, rounded) && worker.large.watches(column)) {
       for (const double value : worker.values) worker.large.see(column, value);
     }
     if (plan.is_first) worker.first_column = worker.values;
@@ -249,21 +199,15 @@ class CsvSurvey final : public FeatureSurvey {
                       max_column_category_bytes >> 20),
           "list the column in --ignore, or merge its rare values");
     }
+    if (!plans_[index].given) warn_of_totals(column.name, counts, sources_.size());
     if (is_identifier) {
-      const std::string_view example = counts.texts()[0];
-      log::warning(
-          "column {} is nearly all distinct text, so it is left out as an identifier; {}",
-          shown(column.name),
-          looks_like_date(example)     ? "to read its dates, set --date-format, such as '%d/%m/%Y'"
-          : looks_like_amount(example) ? "to read its numbers, remove any units or set --decimal"
-                                       : "to use it, list it in --categorical");
+      warn_of_identifier(column.name, counts);
       return false;
     }
-    for (const uint32_t code : counts.texts().sorted_codes()) {
-      column.categories.emplace_back(counts.texts()[code]);
-      facts.category_rows.push_back(counts.rows(code));
-    }
-    if (!plans_[index].given) warn_of_misreading(column, kinds, reader());
+    CategoryList categories = list_categories(counts);
+    if (!plans_[index].given) warn_of_misreading(column.name, categories, kinds, reader());
+    column.categories = std::move(categories.names);
+    facts.category_rows = std::move(categories.rows);
     return true;
   }
 

@@ -161,14 +161,15 @@ void TargetReader::read_labels(const Role& role, std::vector<double>& labels) {
 }
 
 void TargetReader::read_classes(const Role& role, std::vector<double>& labels) {
-  reader_->read(role.cells, ColumnType::number, labels);
+  rules_->classes->by_name().find_exact(role.cells, codes_);
+  labels.assign(codes_.begin(), codes_.end());
   for (size_t row = 0; row < labels.size(); ++row) {
-    if (flags_[row] != 0) continue;
+    if (codes_[row] != Dictionary::absent || flags_[row] != 0) continue;
     const std::string_view text = cell_text(role.cells[row], scratch_);
-    if (const auto index = rules_->classes->find(text, labels[row])) {
+    const double number = reader_->value(text, ColumnType::number).value_or(gap_value);
+    if (const auto index = rules_->classes->find(text, number)) {
       labels[row] = static_cast<double>(*index);
-    } else if (text.empty() || reader_->is_missing(text) ||
-               std::abs(labels[row]) > max_target_size) {
+    } else if (text.empty() || reader_->is_missing(text) || std::abs(number) > max_target_size) {
       reject(role, row, ordinary_number);
     } else {
       // This is never skipped, since another spelling of a class would empty the whole file.

@@ -26,6 +26,7 @@ class ClassIndex {
   /// `number` is the value of `text`, or NaN.
   [[nodiscard]] std::optional<size_t> find(std::string_view text, double number) const;
   [[nodiscard]] const Names& classes() const { return classes_; }
+  [[nodiscard]] const NameIndex& by_name() const { return by_name_; }
 
  private:
   Names classes_;
@@ -100,6 +101,7 @@ class TargetReader {
   const CellReader* reader_ = nullptr;
   const TargetRules* rules_ = nullptr;
   std::vector<double> numbers_;
+  std::vector<uint32_t> codes_;
   std::vector<uint8_t> flags_;
   DroppedRows dropped_;
   std::string scratch_;

@@ -9,3 +9,7 @@ target_compile_definitions(test_command PRIVATE
   BOOSTBIN_SOURCE_FOLDER="${PROJECT_SOURCE_DIR}")
 add_library(test_oracles STATIC double_learner.cpp plain_backend.cpp problems.cpp)
 target_link_libraries(test_oracles PUBLIC boostbin_training test_random_data)
+
+add_library(test_reading STATIC reading.cpp)
+target_include_directories(test_reading PUBLIC ${PROJECT_SOURCE_DIR}/tests)
+target_link_libraries(test_reading PUBLIC boostbin_io)

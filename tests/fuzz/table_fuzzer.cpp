@@ -1,0 +1,77 @@
+// Reads any bytes as a table of the format BOOSTBIN_FUZZED_FORMAT. They must be refused with a
+// message, or else read alike in every way: however they are cut into pieces, by training or as a
+// stream. The last two bytes choose the keys.
+
+#include <cstdint>
+#include <cstdlib>
+#include <optional>
+#include <string_view>
+
+#include "base/log.hpp"
+#include "boostbin/error.hpp"
+#include "support/reading.hpp"
+
+namespace boostbin::test {
+namespace {
+
+Parameters fuzzed_parameters(uint8_t choices) {
+  const auto chosen = [&](int bit) { return ((choices >> bit) & 1) != 0; };
+  Parameters parameters;
+  if (chosen(0)) parameters.dialect.bad_rows = BadRows::skip;
+  if (chosen(2)) parameters.dialect.comment = "#";
+  if (chosen(4)) parameters.cells.missing = {"-1", "x"};
+  if (FileFormat::BOOSTBIN_FUZZED_FORMAT == FileFormat::libsvm) {
+    if (!chosen(5)) parameters.dialect.format = FileFormat::libsvm;
+    if (chosen(6)) parameters.cells.absent = Absent::missing;
+    if (chosen(7)) parameters.columns.ignore = {"f2"};
+    return parameters;
+  }
+  parameters.columns.label = chosen(5) ? "c1" : "y";
+  if (chosen(6)) {
+    parameters.columns.weight = "w";
+    parameters.cells.date_format = "%d/%m/%Y";
+  }
+  if (chosen(7)) {
+    parameters.columns.group = "g";
+    parameters.columns.exposure = "e";
+  }
+  return parameters;
+}
+
+template <typename Read>
+auto unless_refused(const Read& read) -> std::optional<decltype(read())> {
+  try {
+    return read();
+  } catch (const Error&) {
+    return std::nullopt;
+  }
+}
+
+void read_in_every_way(std::string_view text, uint8_t choices, size_t piece_bytes) {
+  const MemoryFile file(text);
+  const Names paths{file.path()};
+  const Parameters parameters = fuzzed_parameters(choices);
+  const auto train = [&] { return read_for_training(paths, parameters); };
+  const auto whole = unless_refused(train);
+  const ForcedPieces pieces(piece_bytes);
+  const auto cut = unless_refused(train);
+  if (whole.has_value() != cut.has_value()) std::abort();
+  if (!whole) return;
+  const Schema& schema = whole->survey.schema;
+  if (whole->table != cut->table || schema != cut->survey.schema) std::abort();
+
+  // These settle the layout anew from the model's names, so a wild text may be taken otherwise.
+  unless_refused([&] { return read_for_training(paths, parameters, &whole->survey); });
+  unless_refused([&] { return read_as_stream(paths, schema, {.dialect = parameters.dialect}); });
+}
+
+}  // namespace
+}  // namespace boostbin::test
+
+extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
+  if (size < 2) return 0;
+  boostbin::log::set_level(boostbin::log::Level::error);
+  boostbin::test::read_in_every_way({reinterpret_cast<const char*>(data), size - 2}, data[size - 1],
+                                    1 + data[size - 2]);
+  return 0;
+}
