@@ -52,8 +52,15 @@ std::string unquoted(std::string_view text) {
 }  // namespace
 
 std::string_view without_blanks(std::string_view text) {
-  text.remove_prefix(std::min(text.size(), text.find_first_not_of(" \t")));
-  return text.substr(0, text.find_last_not_of(" \t") + 1);
+  constexpr std::string_view no_break_space = "\u00a0";
+  for (size_t before = 0; before != text.size();) {
+    before = text.size();
+    if (text.starts_with(' ') || text.starts_with('\t')) text.remove_prefix(1);
+    if (text.ends_with(' ') || text.ends_with('\t')) text.remove_suffix(1);
+    if (text.starts_with(no_break_space)) text.remove_prefix(no_break_space.size());
+    if (text.ends_with(no_break_space)) text.remove_suffix(no_break_space.size());
+  }
+  return text;
 }
 
 std::optional<std::string_view> inside_quotes(std::string_view text) {

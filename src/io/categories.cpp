@@ -101,12 +101,12 @@ void warn_of_misreading(const std::string& column, const CategoryList& categorie
 
 void warn_of_identifier(const std::string& column, const TextCounts& counts) {
   const std::string_view example = counts.texts()[0];
-  log::warning(
-      "column {} is nearly all distinct text, so it is left out as an identifier; {}",
-      shown(column),
-      looks_like_date(example)     ? "to read its dates, set --date-format, such as '%d/%m/%Y'"
-      : looks_like_amount(example) ? "to read its numbers, remove any units or set --decimal"
-                                   : "to use it, list it in --categorical");
+  log::warning("column {} is nearly all distinct text, so it is left out as an identifier; {}",
+               shown(column),
+               looks_like_date(example) ? "to read its dates, set --date-format, such as '%d/%m/%Y'"
+               : looks_like_amount(example)
+                   ? "to read its numbers, remove any units or set --decimal"
+                   : "to use it, list it in --categorical");
 }
 
 void warn_of_totals(const std::string& column, const TextCounts& counts, size_t files) {

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "config/spelling.hpp"
 #include "io/dates.hpp"
 #include "io/names.hpp"
 #include "io/plain_decimals.hpp"
@@ -14,7 +15,7 @@ namespace boostbin {
 CellReader::CellReader(const Schema& schema, const NumberStyle& style)
     : style_(style), date_format_(schema.date_format) {
   for (const std::string& word : schema.missing) {
-    missing_.emplace_back(trim_blanks(word));
+    missing_.emplace_back(without_blanks(word));
     auto number = parse_number(missing_.back());
     if (!number) number = parse_number(missing_.back(), style);
     if (number) missing_numbers_.push_back(*number);

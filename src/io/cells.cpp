@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 #include <utf8proc.h>
 
+#include "config/spelling.hpp"
 #include "io/limits.hpp"
 
 namespace boostbin {
@@ -20,20 +21,8 @@ std::string shown(std::string_view text) {
   return fmt::format("'{}...'", text.substr(0, size));
 }
 
-std::string_view trim_blanks(std::string_view text) {
-  constexpr std::string_view no_break_space = "\u00a0";
-  for (size_t before = 0; before != text.size();) {
-    before = text.size();
-    if (text.starts_with(' ') || text.starts_with('\t')) text.remove_prefix(1);
-    if (text.ends_with(' ') || text.ends_with('\t')) text.remove_suffix(1);
-    if (text.starts_with(no_break_space)) text.remove_prefix(no_break_space.size());
-    if (text.ends_with(no_break_space)) text.remove_suffix(no_break_space.size());
-  }
-  return text;
-}
-
 std::string_view unquote(std::string_view cell, std::string& scratch) {
-  cell = trim_blanks(cell);
+  cell = without_blanks(cell);
   if (cell.size() < 2 || cell.front() != '"' || cell.back() != '"') return cell;
   const std::string_view inside = cell.substr(1, cell.size() - 2);
   if (inside.find('"') == std::string_view::npos) return inside;
@@ -47,7 +36,7 @@ std::string_view unquote(std::string_view cell, std::string& scratch) {
 }
 
 std::string_view tidy_cell(std::string_view cell, std::string& scratch) {
-  const std::string_view text = trim_blanks(unquote(cell, scratch));
+  const std::string_view text = without_blanks(unquote(cell, scratch));
   if (text.find('\r') == std::string_view::npos) return text;
   std::string tidied;
   for (size_t index = 0; index < text.size(); ++index) {

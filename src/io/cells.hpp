@@ -53,8 +53,6 @@ struct TextError : std::runtime_error {
 /// `text` in quotes for a message, shortened if it is long.
 std::string shown(std::string_view text);
 
-std::string_view trim_blanks(std::string_view text);
-
 /// A raw cell without its quotes and the blanks outside them. The result may lie in `scratch`.
 std::string_view unquote(std::string_view cell, std::string& scratch);
 

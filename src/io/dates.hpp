@@ -8,7 +8,8 @@
 
 namespace boostbin {
 
-/// A date in the `strptime` format given, or an ISO 8601 month, date, date and time, or time of day.
+/// A date in the `strptime` format given, or an ISO 8601 month, date, date and time, or time of
+/// day.
 std::optional<double> parse_date(std::string_view text, const std::string& format);
 
 /// Whether `text` starts with a date in one of the other common spellings.

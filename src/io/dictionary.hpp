@@ -52,7 +52,8 @@ class Dictionary {
   static uint64_t key_of(std::string_view name) {
     if (name.size() > sizeof(uint64_t)) return hash_text(name);
     uint64_t key = 0;
-    for (size_t index = name.size(); index-- > 0;) key = (key << 8) | static_cast<uint8_t>(name[index]);
+    for (size_t index = name.size(); index-- > 0;)
+      key = (key << 8) | static_cast<uint8_t>(name[index]);
     return key;
   }
 

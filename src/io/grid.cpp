@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "config/spelling.hpp"
+
 namespace boostbin {
 namespace {
 
@@ -55,7 +57,7 @@ void Grid::check_quotes(const Literal& literal, char delimiter) {
   }
   const auto ends_cell = [&](char letter) { return letter == delimiter || is_line_end(letter); };
   const std::string_view after = text_.substr(literal.end);
-  if (trim_blanks({after.begin(), std::ranges::find_if(after, ends_cell)}).empty()) return;
+  if (without_blanks({after.begin(), std::ranges::find_if(after, ends_cell)}).empty()) return;
   // Text after the closing quote is harmless, unless the quotes decide where the field ends.
   if (std::any_of(place, after.data(), ends_cell)) {
     flaw_.emplace(place, "a quote opens here, and more text follows the quote that closes it",

@@ -9,6 +9,7 @@
 
 #include "base/log.hpp"
 #include "boostbin/error.hpp"
+#include "config/spelling.hpp"
 #include "io/cells.hpp"
 #include "io/header.hpp"
 #include "io/limits.hpp"
@@ -77,11 +78,11 @@ SparseSigns look_for_libsvm(std::string_view text) {
     std::string_view line = text.substr(0, std::min(text.find('\n'), text.size()));
     line = line.substr(0, line.find('\r'));
     text.remove_prefix(std::min(line.size() + 1, text.size()));
-    line = trim_blanks(line.substr(0, line.find('#')));
+    line = without_blanks(line.substr(0, line.find('#')));
     if (line.empty()) continue;
     const size_t label_end = std::min(line.find_first_of(" \t"), line.size());
     const bool is_sparse =
-        (starts_with_entry(line) || starts_with_entry(trim_blanks(line.substr(label_end)))) &&
+        (starts_with_entry(line) || starts_with_entry(without_blanks(line.substr(label_end)))) &&
         line.find_first_of(",;|") == std::string_view::npos;
     const bool fits = is_sparse || parse_number(line);
     if (lines++ == 0) signs.first_line_fits = fits;
@@ -153,6 +154,17 @@ class LayoutSearch {
     while (std::cmp_less_equal(line_, *dialect_.skip_rows) && !next_line().empty()) skip_line();
     skip_separator_line();
     if (dialect_.delimiter.given()) delimiters_ = given_delimiter(*dialect_.delimiter);
+    // Counting takes no memory, and cutting so wide a line into cells would take much.
+    for (const char delimiter : delimiters_) {
+      check_width(std::ranges::count(next_line(), delimiter), line_);
+    }
+  }
+
+  void check_width(size_t columns, uint64_t line) const {
+    if (columns <= max_csv_columns) return;
+    throw DataError(fmt::format("{}:{}: there are more columns than the limit of {}", input_.name(),
+                                line, max_csv_columns),
+                    "save a table this wide as LibSVM");
   }
 
   void skip_separator_line() {
@@ -205,11 +217,7 @@ class LayoutSearch {
     layout_.chunking.syntax.delimiter = heading.delimiter;
     Sample sample = take_sample(text, layout_.chunking.syntax, line_, sample_rows);
     const SampleRecord& top = sample[heading.titles];
-    if (top.cells.size() > max_csv_columns) {
-      throw DataError(fmt::format("{}:{}: there are more columns than the limit of {}",
-                                  input_.name(), top.line, max_csv_columns),
-                      "save a table this wide as LibSVM");
-    }
+    check_width(top.cells.size(), top.line);
     if (heading.titles != 0) {
       log::write(
           heading.has_header ? log::Level::info : log::Level::warning,

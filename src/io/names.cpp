@@ -52,7 +52,8 @@ void NameIndex::find_exact(const Cells& cells, std::vector<uint32_t>& indices) c
   exact_.find_all(cells, indices);
   // Unless a name was repeated, the codes are the indices.
   if (exact_indices_.empty() || exact_indices_.back() + 1 == exact_indices_.size()) return;
-  for (uint32_t& index : indices) index = index == Dictionary::absent ? index : exact_indices_[index];
+  for (uint32_t& index : indices)
+    index = index == Dictionary::absent ? index : exact_indices_[index];
 }
 
 std::optional<size_t> NameIndex::find(std::string_view name) const {

@@ -6,7 +6,7 @@
 #include <cmath>
 #include <string>
 
-#include "io/cells.hpp"
+#include "config/spelling.hpp"
 
 namespace boostbin {
 namespace {
@@ -78,7 +78,7 @@ bool looks_like_amount(std::string_view text) {
   for (const std::string_view sign : {"$", "%", "\u20ac", "\u00a3", "\u00a5", "(", ")"}) {
     if (const size_t at = bare.find(sign); at != std::string::npos) bare.erase(at, sign.size());
   }
-  return number_clue(trim_blanks(bare)) != NumberClue::not_a_number;
+  return number_clue(without_blanks(bare)) != NumberClue::not_a_number;
 }
 
 }  // namespace boostbin

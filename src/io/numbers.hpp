@@ -29,7 +29,8 @@ enum class NumberClue : uint8_t {
 };
 NumberClue number_clue(std::string_view text);
 
-/// Whether `text` is a number in any style, or one dressed up as `$1,200`, `12%`, `(3.5)` or `3.5-`.
+/// Whether `text` is a number in any style, or one dressed up as `$1,200`, `12%`, `(3.5)` or
+/// `3.5-`.
 bool looks_like_amount(std::string_view text);
 
 }  // namespace boostbin

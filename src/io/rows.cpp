@@ -4,6 +4,8 @@
 
 #include <string>
 
+#include "config/spelling.hpp"
+
 namespace boostbin {
 
 size_t Rows::parse(std::span<char> text, const Source& source, const TargetRules& rules,
@@ -53,7 +55,7 @@ void Rows::find_csv_rows(const Layout& layout, const TargetRules& rules) {
 
 /// Whether a record that may be blank or ragged is a row.
 bool Rows::is_odd_csv_row(Grid::Record record, size_t width, const TargetRules& rules) {
-  if (record.size() == 1 && trim_blanks(grid_.cell(record.first)).empty()) return false;
+  if (record.size() == 1 && without_blanks(grid_.cell(record.first)).empty()) return false;
   std::string scratch;
   size_t used = record.size();
   while (used > 0 && cell_text(grid_.cell(record.first + used - 1), scratch).empty()) --used;

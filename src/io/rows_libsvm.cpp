@@ -124,7 +124,8 @@ void Rows::list_entries(SparseEntries& entries) {
       }
       const std::string_view after = all.numbered(++cell);
       const uint64_t index = parse_index(before);
-      if (index > max_libsvm_index || after.empty() || separator_after(after) == ':') fail_entry(cell - 1);
+      if (index > max_libsvm_index || after.empty() || separator_after(after) == ':')
+        fail_entry(cell - 1);
       rising &= index >= least;
       least = index + 1;
       indices[count] = index;

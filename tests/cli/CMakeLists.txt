@@ -2,6 +2,7 @@ boostbin_test(cli
   SOURCES
     continuing_test.cpp
     explain_test.cpp
+    input_test.cpp
     learning_test.cpp
     same_bytes_test.cpp
     predict_test.cpp

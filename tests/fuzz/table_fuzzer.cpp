@@ -14,13 +14,15 @@
 namespace boostbin::test {
 namespace {
 
+constexpr FileFormat fuzzed_format = FileFormat::BOOSTBIN_FUZZED_FORMAT;
+
 Parameters fuzzed_parameters(uint8_t choices) {
   const auto chosen = [&](int bit) { return ((choices >> bit) & 1) != 0; };
   Parameters parameters;
   if (chosen(0)) parameters.dialect.bad_rows = BadRows::skip;
   if (chosen(2)) parameters.dialect.comment = "#";
   if (chosen(4)) parameters.cells.missing = {"-1", "x"};
-  if (FileFormat::BOOSTBIN_FUZZED_FORMAT == FileFormat::libsvm) {
+  if (fuzzed_format == FileFormat::libsvm) {
     if (!chosen(5)) parameters.dialect.format = FileFormat::libsvm;
     if (chosen(6)) parameters.cells.absent = Absent::missing;
     if (chosen(7)) parameters.columns.ignore = {"f2"};
