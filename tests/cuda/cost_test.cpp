@@ -68,6 +68,23 @@ TEST_F(GpuCost, WorkFollowsTheSample) {
   EXPECT_LT(3 * cost_of_depth(0.1), cost_of_depth(1));
 }
 
+TEST_F(GpuCost, OnlyTheSmallerChildIsBuiltFromItsRows) {
+  constexpr uint32_t rows = 5000;
+  Trial trial(rows, {{.bins = 101}});
+  Backend& backend = trial.start(*gpu_);
+  backend.set_gradients(std::vector<Gradient>(rows, {1, 1}));
+  const TreePlan plan{.features = BitField::full(1)};
+  const auto cost_of_split = [&](uint32_t position) {
+    backend.start_tree(plan, {});
+    emulator::take_activity();
+    backend.expand(std::vector{Expansion{.left = 1, .split = {{.position = position}}}});
+    return emulator::take_activity().accesses;
+  };
+  const size_t even = cost_of_split(49);
+  EXPECT_LT(cost_of_split(0) + (rows / 2), even);
+  EXPECT_LT(cost_of_split(98) + (rows / 2), even);
+}
+
 TEST_F(GpuCost, TooLittleMemoryIsRefusedWithTheAmountNeeded) {
   emulator::install({.memory_bytes = size_t{2} << 20});
   Trial trial(40000, {{}});
