@@ -82,6 +82,13 @@ void ColumnSketch::count(std::span<const float> values, uint32_t bins) {
 }
 
 void ColumnSketch::add_again(const SketchCells& cells, const SketchLimits& limits) {
+  if (cells.values.size() == 1) {
+    if (cells.levels[0] < floor_ || !is_stored(cells.values[0])) return;
+    values_.push_back(cells.values[0]);
+    levels_.push_back(cells.levels[0]);
+    if (cells.weights != nullptr) weights_.push_back(cells.weights[0]);
+    return shrink_to(limits.capacity);
+  }
   size_t size = values_.size();
   values_.resize(size + cells.values.size());
   levels_.resize(values_.size());

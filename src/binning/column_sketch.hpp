@@ -38,12 +38,17 @@ struct SketchLimits {
   size_t capacity = 0;
 };
 
-class ColumnSketch {
+class alignas(64) ColumnSketch {
  public:
   /// `absent` is the value of the cells that never come: 0 or NaN.
   explicit ColumnSketch(float absent) : absent_is_zero_(absent == 0) {}
 
   void add(const SketchCells& cells, const SketchLimits& limits);
+
+  void prefetch() const {
+    __builtin_prefetch(&stored_, 1);
+    __builtin_prefetch(&levels_, 1);
+  }
 
   [[nodiscard]] bool has_many_values() const { return !counts_; }
 
@@ -69,14 +74,14 @@ class ColumnSketch {
     return absent_is_zero_ ? rows - stored_ - gaps_ : zeros_;
   }
 
-  bool absent_is_zero_;
   uint32_t zeros_ = 0;
   uint32_t gaps_ = 0;
   /// Cells that are neither zero nor gaps.
   uint32_t stored_ = 0;
-  std::optional<ValueCounts> counts_ = ValueCounts();
+  bool absent_is_zero_;
   bool stopped_sampling_ = false;
   PriorityLevel floor_ = 0;
+  std::optional<ValueCounts> counts_ = ValueCounts();
   std::vector<float> values_;
   std::vector<PriorityLevel> levels_;
   std::vector<float> weights_;

@@ -78,7 +78,12 @@ void Sketch::distribute(const RowBlock& block, auto&& sketch_of, auto&& use) {
   for (size_t step = 0; step < shard_count; ++step) {
     const size_t shard = ((worker_index() * shard_count / worker_count()) + step) % shard_count;
     const std::scoped_lock lock(shards_[shard].mutex);
-    for (const Cell& cell : dealt[shard]) {
+    const std::span<const Cell> cells = dealt[shard];
+    for (size_t index = 0; index < cells.size(); ++index) {
+      // Many columns' sketches do not fit in cache, and other threads have just written to them.
+      constexpr size_t lookahead = 8;
+      column(cells[std::min(index + lookahead, cells.size() - 1)].number).prefetch();
+      const Cell& cell = cells[index];
       use(column(cell.number), SketchCells{{&cell.value, 1},
                                            &levels[cell.row],
                                            weights != nullptr ? &weights[cell.row] : nullptr});

@@ -14,7 +14,7 @@ CpuBackend::CpuBackend(const BackendInput& input, size_t histogram_bytes)
     : input_(input),
       router_(input.training->bins),
       order_{.blocks = make_blocks(rows()),
-             .rows = Buffer<uint32_t>(rows()),
+             .rows = Buffer<BlockRow>(rows()),
              .pairs = Buffer<uint32_t>(rows())},
       searcher_(make_tiles(input.training->bins, router_.sparse_columns()), order_,
                 histogram_bytes),
@@ -96,11 +96,10 @@ std::vector<Split> CpuBackend::expand(std::span<const Expansion> batch) {
     block.nodes.resize(node_count);
     for (size_t next = 0; next < batch.size(); ++next) {
       const Range places = block.nodes[batch[next].parent];
-      uint32_t* pairs = plan_->quantiser.wide ? nullptr : &order_.pairs[places.begin];
+
       const std::span own(&order_.rows[places.begin], places.size());
       uint32_t middle = places.begin;
-      if (!own.empty())
-        middle += partition_rows(router_.test(routes[next], block.rows), own, pairs);
+      if (!own.empty()) middle += partition_rows(router_.test(routes[next], block.rows), own);
       block.nodes[batch[next].left] = {places.begin, middle};
       block.nodes[batch[next].left + 1] = {middle, places.end};
     }

@@ -108,15 +108,24 @@ std::vector<std::vector<float>> CpuBinner::choose_cuts(std::span<const ColumnSam
 void CpuBinner::use_cuts(const CutMatrix& cuts) {
   cuts_ = &cuts;
   trees_.clear();
+  lowest_cuts_.clear();
   for (size_t feature = 0; feature < cuts.features().size(); ++feature) {
     trees_.push_back(search_tree(cuts.cuts(feature)));
+    std::array<float, 2>& lowest = lowest_cuts_.emplace_back();
+    lowest.fill(cuts.features()[feature].categorical ? NAN : INFINITY);
+    std::copy_n(cuts.cuts(feature).begin(), std::min(lowest.size(), cuts.cuts(feature).size()),
+                lowest.begin());
   }
 }
 
 void CpuBinner::assign_bins(const RowBlock& block, std::span<Bin> bins) {
   if (block.is_sparse()) {
     for (size_t entry = 0; entry < bins.size(); ++entry) {
-      bins[entry] = cuts_->bin(block.columns[entry], block.values[entry]);
+      // Most entries of a sparse file are flags or low counts, which need no search.
+      const float value = block.values[entry];
+      const auto [first, second] = lowest_cuts_[block.columns[entry]];
+      bins[entry] = value <= second ? static_cast<Bin>(first < value)
+                                    : cuts_->bin(block.columns[entry], value);
     }
     return;
   }

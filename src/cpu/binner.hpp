@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <span>
 #include <vector>
@@ -21,6 +22,8 @@ class CpuBinner final : public Binner {
   const CutMatrix* cuts_ = nullptr;
   /// Each feature's cuts as a search tree.
   std::vector<std::vector<float>> trees_;
+  /// Each numeric feature's first two cuts; NaN for a categorical one.
+  std::vector<std::array<float, 2>> lowest_cuts_;
 };
 
 }  // namespace boostbin::cpu

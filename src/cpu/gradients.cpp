@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <vector>
 
 #include "objective/pointwise.hpp"
 
@@ -35,6 +36,8 @@ void softmax_strip(const GradientJob& job, size_t first, size_t count) {
   const double* labels = &job.targets->labels[first];
   std::array<double, strip_rows> largest;
   std::array<float, strip_rows> sums{};
+  thread_local std::vector<float> terms;
+  terms.resize(job.losses.size() * strip_rows);
   std::copy_n(job.scores + first, count, largest.begin());
   for (size_t output = 1; output < job.losses.size(); ++output) {
     const double* scores = job.scores + (output * rows) + first;
@@ -44,16 +47,19 @@ void softmax_strip(const GradientJob& job, size_t first, size_t count) {
   }
   for (size_t output = 0; output < job.losses.size(); ++output) {
     const double* scores = job.scores + (output * rows) + first;
-    for (size_t row = 0; row < count; ++row) sums[row] += softmax_term(scores[row], largest[row]);
+    float* __restrict own = &terms[output * strip_rows];
+    for (size_t row = 0; row < count; ++row) {
+      own[row] = softmax_term(scores[row], largest[row]);
+      sums[row] += own[row];
+    }
   }
   for (size_t output = 0; output < job.losses.size(); ++output) {
-    const double* scores = job.scores + (output * rows) + first;
+    const float* own = &terms[output * strip_rows];
     Gradient* __restrict out = job.gradients + (output * rows) + first;
     const double factor = job.losses[output].parameter;
     for (size_t row = 0; row < count; ++row) {
       const bool is_label = static_cast<float>(labels[row]) == static_cast<float>(output);
-      const Gradient gradient =
-          softmax_gradient(softmax_term(scores[row], largest[row]), sums[row], is_label, factor);
+      const Gradient gradient = softmax_gradient(own[row], sums[row], is_label, factor);
       out[row].first = gradient.first;
       out[row].second = gradient.second;
     }
@@ -134,37 +140,42 @@ Sums quantise_rows(const Quantiser& shared, const Gradient* gradients, Block& bl
   constexpr std::array samplers{sample_strip<Kind::all>, sample_strip<Kind::uniform>,
                                 sample_strip<Kind::gradient>};
   std::array<uint32_t, strip_rows> rows{};
+  std::array<uint32_t, strip_rows> sampled_pairs{};
   std::array<float, strip_rows> firsts{};
   std::array<float, strip_rows> seconds{};
   Sums sums;
   for (uint32_t first = block.rows.begin; first < block.rows.end; first += strip_rows) {
+    const uint32_t count = std::min<size_t>(strip_rows, block.rows.end - first);
     const size_t kept = samplers[static_cast<size_t>(quantiser.sampler.kind)](
-        quantiser.sampler, gradients + first, first,
-        std::min<size_t>(strip_rows, block.rows.end - first), rows.data(), firsts.data(),
+        quantiser.sampler, gradients + first, first, count, rows.data(), firsts.data(),
         seconds.data());
-    uint32_t* __restrict out_rows = &order.rows[block.rows.begin + sums.rows];
-    uint32_t* __restrict out_pairs = &order.pairs[block.rows.begin + sums.rows];
+    BlockRow* __restrict out_rows = &order.rows[block.rows.begin + sums.rows];
+    const uint32_t block_begin = block.rows.begin;
+    for (size_t index = 0; index < kept; ++index) out_rows[index] = rows[index] - block_begin;
     sums.rows += static_cast<int64_t>(kept);
     if (quantiser.wide) {
       for (size_t index = 0; index < kept; ++index) {
         const Sums row = quantiser.quantise(rows[index], {firsts[index], seconds[index]});
-        out_rows[index] = rows[index];
         order.wide_gradients[rows[index]] = row.gradient;
         order.wide_hessians[rows[index]] = row.hessian;
         sums = sums + row;
       }
       continue;
     }
+    // A whole strip's pairs go straight to their places.
+    const bool whole = kept == count;
+    uint32_t* __restrict pairs = whole ? &order.pairs[first] : sampled_pairs.data();
     int32_t gradient = 0;
     int32_t hessian = 0;
     for (size_t index = 0; index < kept; ++index) {
       const uint32_t pair = quantiser.narrow(rows[index], {firsts[index], seconds[index]});
-      out_rows[index] = rows[index];
-      out_pairs[index] = pair;
+      pairs[index] = pair;
       gradient += static_cast<int32_t>(Quantiser::unpack(pair).gradient);
       hessian += static_cast<int32_t>(Quantiser::unpack(pair).hessian);
     }
     sums = sums + Sums{gradient, hessian};
+    if (whole) continue;
+    for (size_t index = 0; index < kept; ++index) order.pairs[rows[index]] = pairs[index];
   }
   block.nodes.assign(1, {block.rows.begin, static_cast<uint32_t>(block.rows.begin + sums.rows)});
   return sums;

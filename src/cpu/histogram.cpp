@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <array>
-
+#include <cstring>
 #include <utility>
 
 #include "cpu/histogram_sums.hpp"
@@ -11,36 +11,54 @@ namespace boostbin::cpu {
 namespace {
 
 /// Rows are fetched from memory this far ahead, and into the first cache only shortly before use.
-constexpr size_t lookahead = 24;
+constexpr size_t lookahead = 48;
 constexpr size_t near_lookahead = 4;
-constexpr size_t batch_rows = 128;
+constexpr size_t batch_rows = 256;
 
 struct Batch {
   /// Readable for `lookahead` more, which are valid row numbers.
-  const uint32_t* rows;
-  const uint64_t* addends;
-  size_t count;
+  const uint32_t* rows = nullptr;
+  size_t count = 0;
+  /// What each row adds. Null if that is its seated pair.
+  const uint64_t* addends = nullptr;
+  /// The pairs to seat first, by row number. Null below the root.
+  const uint32_t* pairs = nullptr;
 };
 
-/// Kept opaque, a cell's address stays one register plus a constant, the cheapest form on x86.
-uint64_t* cell_at(uint64_t* cells, size_t code) {
-  uint64_t* cell = cells + code;
-  asm volatile("" : "+r"(cell));
-  return cell;
+/// Spreads a narrow pair over the two halves of a cell.
+uint64_t widen(uint32_t pair) {
+  const Sums row = Quantiser::unpack(pair);
+  return (static_cast<uint64_t>(row.gradient) << 32) + row.hessian;
+}
+
+uint64_t addend_of(const Batch& batch, size_t index, uint8_t* seat) {
+  if (batch.addends != nullptr) return batch.addends[index];
+  uint32_t pair = 0;
+  if (batch.pairs != nullptr) {
+    pair = batch.pairs[batch.rows[index]];
+    std::memcpy(seat, &pair, seat_bytes);
+  } else {
+    std::memcpy(&pair, seat, seat_bytes);
+  }
+  return widen(pair);
+}
+
+bool uses_seats(const HistogramJob& job, Channel channel) {
+  return channel == Channel::narrow_pair && !job.tile->is_sparse();
 }
 
 /// The hot loop. `add_bytes(codes, addend)` updates the cells of a row's byte columns.
 template <bool HasWords>
-void add_rows(const DenseRows& dense, Batch batch, uint64_t* cells, auto add_bytes) {
-  const uint8_t* bytes = dense.bytes.data();
+void add_rows(DenseRows& dense, Batch batch, uint64_t* cells, auto add_bytes) {
+  uint8_t* bytes = dense.bytes.data();
   const size_t stride = dense.stride;
   const size_t word_columns = HasWords ? dense.word_columns : 0;
   uint64_t* word_cells = cells + (size_t{dense.byte_columns} * byte_column_cells);
   for (size_t index = 0; index < batch.count; ++index) {
     __builtin_prefetch(bytes + (batch.rows[index + lookahead] * stride), 0, 2);
     __builtin_prefetch(bytes + (batch.rows[index + near_lookahead] * stride));
-    const uint8_t* row = bytes + (batch.rows[index] * stride);
-    const uint64_t addend = batch.addends[index];
+    uint8_t* row = bytes + (batch.rows[index] * stride);
+    const uint64_t addend = addend_of(batch, index, row + stride - seat_bytes);
     for (size_t column = 0; column < word_columns; ++column) {
       word_cells[packed_bin<16>(row, column)] += addend;
     }
@@ -49,31 +67,29 @@ void add_rows(const DenseRows& dense, Batch batch, uint64_t* cells, auto add_byt
 }
 
 template <bool HasWords, size_t Columns>
-void add_all_columns(const DenseRows& dense, Batch batch, uint64_t* cells) {
+void add_all_columns(DenseRows& dense, Batch batch, uint64_t* cells) {
   add_rows<HasWords>(dense, batch, cells, [cells](const uint8_t* codes, uint64_t addend) {
     // Reading several codes before any cell is written keeps the loads clear of the stores.
     constexpr size_t group = 6;
 #pragma GCC unroll 8
     for (size_t first = 0; first < Columns; first += group) {
-      std::array<uint64_t*, group> targets;
+      std::array<size_t, group> own;
       const size_t count = std::min(group, Columns - first);
 #pragma GCC unroll 8
-      for (size_t next = 0; next < count; ++next)
-        targets[next] = cell_at(cells, codes[first + next]);
+      for (size_t next = 0; next < count; ++next) own[next] = codes[first + next];
 #pragma GCC unroll 8
       for (size_t next = 0; next < count; ++next) {
-        targets[next][(first + next) * byte_column_cells] += addend;
+        (cells + ((first + next) * byte_column_cells))[own[next]] += addend;
       }
     }
   });
 }
 
 template <bool HasWords>
-void add_dense(const DenseRows& dense, std::span<const uint32_t> used, Batch batch,
-               uint64_t* cells) {
+void add_dense(DenseRows& dense, std::span<const uint32_t> used, Batch batch, uint64_t* cells) {
   static constexpr auto by_width = []<size_t... Columns>(std::index_sequence<Columns...>) {
     return std::array{&add_all_columns<HasWords, Columns>...};
-  }(std::make_index_sequence<tile_row_bytes + 1>());
+  }(std::make_index_sequence<tile_code_bytes + 1>());
   // A few unused columns cost less than choosing among them.
   if (4 * used.size() >= 3 * size_t{dense.byte_columns}) {
     by_width[dense.byte_columns](dense, batch, cells);
@@ -88,9 +104,11 @@ void add_dense(const DenseRows& dense, std::span<const uint32_t> used, Batch bat
 template <typename Cell>
 void add_sparse(const uint64_t* starts, const Cell* entries, Batch batch,
                 uint64_t* __restrict cells) {
+  // A sparse row is long, so fewer rows ahead is as far in time.
+  constexpr size_t rows_ahead = 12;
   for (size_t index = 0; index < batch.count; ++index) {
-    __builtin_prefetch(starts + batch.rows[index + (2 * near_lookahead)]);
-    const Cell* ahead = entries + starts[batch.rows[index + near_lookahead]];
+    __builtin_prefetch(starts + batch.rows[index + (2 * rows_ahead)]);
+    const Cell* ahead = entries + starts[batch.rows[index + rows_ahead]];
     __builtin_prefetch(ahead);
     __builtin_prefetch(ahead + (64 / sizeof(Cell)));
     const uint64_t addend = batch.addends[index];
@@ -103,9 +121,8 @@ void add_sparse(const uint64_t* starts, const Cell* entries, Batch batch,
 /// Fetches the first batch's worth of a range of the order.
 void prefetch_places(const RowOrder& order, Range places) {
   const size_t end = std::min<size_t>(places.end, places.begin + batch_rows + lookahead);
-  for (size_t place = places.begin; place < end; place += 16) {
+  for (size_t place = places.begin; place < end; place += 64 / sizeof(BlockRow)) {
     __builtin_prefetch(&order.rows[place], 0, 2);
-    __builtin_prefetch(&order.pairs[place], 0, 2);
   }
 }
 
@@ -129,7 +146,7 @@ void HistogramFiller::fill_channel(const HistogramJob& job, Channel channel,
   size_t rows_in_cells = 0;
   bool first = true;
   const auto drain = [&] {
-    add_staged(job, staged_);
+    add_staged(job, channel, staged_);
     for (const Fold& fold : job.tile->folds) cells_[fold.to] += cells_[fold.from];
     drain_cells(job, channel, cells_.data(), std::exchange(first, false), out);
     std::fill_n(cells_.data(), job.tile->cells, 0);
@@ -142,23 +159,28 @@ void HistogramFiller::fill_channel(const HistogramJob& job, Channel channel,
     rows_in_cells += rest.size();
     while (rest.size() > 0) {
       const uint32_t count = std::min<size_t>(rest.size(), batch_rows + lookahead - staged_);
-      stage(*job.order, channel, {rest.begin, rest.begin + count});
+      stage(job, channel, block.rows.begin, {rest.begin, rest.begin + count});
       rest.begin += count;
       if (rest.size() > 0) prefetch_places(*job.order, rest);
       if (rest.size() < batch_rows) prefetch_places(*job.order, next);
-      if (staged_ == batch_rows + lookahead) add_staged(job, batch_rows);
+      if (staged_ == batch_rows + lookahead) add_staged(job, channel, batch_rows);
     }
   }
   drain();
 }
 
-void HistogramFiller::stage(const RowOrder& order, Channel channel, Range places) {
-  const std::span rows(&order.rows[places.begin], places.size());
+void HistogramFiller::stage(const HistogramJob& job, Channel channel, uint32_t first_row,
+                            Range places) {
+  const RowOrder& order = *job.order;
+  const std::span rows(&rows_[staged_], places.size());
   const std::span addends(&addends_[staged_], places.size());
-  std::ranges::copy(rows, &rows_[staged_]);
+  std::ranges::transform(std::span(&order.rows[places.begin], places.size()), rows.begin(),
+                         [=](BlockRow row) { return first_row + row; });
   staged_ += places.size();
+  if (uses_seats(job, channel)) return;
   if (channel == Channel::narrow_pair) {
-    widen_pairs(&order.pairs[places.begin], addends);
+    std::ranges::transform(rows, addends.begin(),
+                           [&](uint32_t row) { return widen(order.pairs[row]); });
   } else if (channel == Channel::row_count) {
     std::ranges::fill(addends, 1);
   } else {
@@ -168,9 +190,12 @@ void HistogramFiller::stage(const RowOrder& order, Channel channel, Range places
   }
 }
 
-void HistogramFiller::add_staged(const HistogramJob& job, size_t count) {
-  const Tile& tile = *job.tile;
-  const Batch batch{rows_.data(), addends_.data(), count};
+void HistogramFiller::add_staged(const HistogramJob& job, Channel channel, size_t count) {
+  Tile& tile = *job.tile;
+  const Batch batch{.rows = rows_.data(),
+                    .count = count,
+                    .addends = uses_seats(job, channel) ? nullptr : addends_.data(),
+                    .pairs = job.node == 0 ? job.order->pairs.data() : nullptr};
   const SparseCells& sparse = tile.sparse;
   if (!tile.is_sparse()) {
     (tile.dense.word_columns > 0 ? add_dense<true> : add_dense<false>)(tile.dense, job.byte_columns,
@@ -182,7 +207,7 @@ void HistogramFiller::add_staged(const HistogramJob& job, size_t count) {
   }
   staged_ -= count;
   std::copy_n(&rows_[count], staged_, rows_.data());
-  std::copy_n(&addends_[count], staged_, addends_.data());
+  if (batch.addends != nullptr) std::copy_n(&addends_[count], staged_, addends_.data());
 }
 
 }  // namespace boostbin::cpu

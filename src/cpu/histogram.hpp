@@ -32,7 +32,8 @@ enum class Channel : uint8_t { narrow_pair, wide_gradient, wide_hessian, row_cou
 
 /// The rows of a node in some blocks, over some features of a tile.
 struct HistogramJob {
-  const Tile* tile = nullptr;
+  /// The root's job writes to its seats.
+  Tile* tile = nullptr;
   /// Those that the tree uses, counted from the first byte column.
   std::span<const uint32_t> byte_columns;
   /// Places in the tile's features. In a dense tile, the others' bins are left as they were.
@@ -52,8 +53,8 @@ class HistogramFiller {
 
  private:
   void fill_channel(const HistogramJob& job, Channel channel, const TileHistogram& out);
-  void stage(const RowOrder& order, Channel channel, Range places);
-  void add_staged(const HistogramJob& job, size_t count);
+  void stage(const HistogramJob& job, Channel channel, uint32_t first_row, Range places);
+  void add_staged(const HistogramJob& job, Channel channel, size_t count);
 
   /// Zero between uses.
   Buffer<uint64_t> cells_;

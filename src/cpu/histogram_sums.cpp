@@ -12,13 +12,6 @@
 HWY_BEFORE_NAMESPACE();
 namespace boostbin::cpu::HWY_NAMESPACE {
 
-void widen(const uint32_t* pairs, std::span<uint64_t> addends) {
-  for (size_t index = 0; index < addends.size(); ++index) {
-    const Sums row = Quantiser::unpack(pairs[index]);
-    addends[index] = (static_cast<uint64_t>(row.gradient) << 32) + row.hessian;
-  }
-}
-
 /// Converts `count` cells into the histogram from `bin` on.
 HWY_INLINE void unpack(const uint64_t* cells, size_t count, Channel channel, bool first,
                        const TileHistogram& out, size_t bin) {
@@ -87,13 +80,8 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace boostbin::cpu {
 
-HWY_EXPORT(widen);
 HWY_EXPORT(drain);
 HWY_EXPORT(combine);
-
-void widen_pairs(const uint32_t* pairs, std::span<uint64_t> addends) {
-  HWY_DYNAMIC_DISPATCH(widen)(pairs, addends);
-}
 
 void drain_cells(const HistogramJob& job, Channel channel, uint64_t* cells, bool first,
                  const TileHistogram& out) {

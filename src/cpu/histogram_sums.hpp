@@ -9,9 +9,6 @@
 
 namespace boostbin::cpu {
 
-/// Spreads each narrow pair over the two halves of a 64-bit addend.
-void widen_pairs(const uint32_t* pairs, std::span<uint64_t> addends);
-
 /// Adds a channel's folded cells to `out`, or sets it if this is the `first` time. Spoils the
 /// cells.
 void drain_cells(const HistogramJob& job, Channel channel, uint64_t* cells, bool first,

@@ -1,3 +1,6 @@
+// Symbols are fetched by plain loads: SIMD gathers are no faster on AMD's processors, and several
+// times slower on the many of Intel's whose microcode guards against Downfall.
+
 #include "cpu/partition.hpp"
 
 #include <algorithm>
@@ -11,85 +14,70 @@
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
-#include "cpu/compress-inl.hpp"
-
 HWY_BEFORE_NAMESPACE();
 namespace boostbin::cpu::HWY_NAMESPACE {
+namespace hn = hwy::HWY_NAMESPACE;
 
-constexpr size_t strip_rows = 128;
+/// Rows are dealt this many at a time, so that their sides make one byte.
+constexpr size_t hand = 8;
 
-/// Calls `use(index, place, side)` for each row. These are plain loads because SIMD gathers are
-/// several times slower on the many processors whose microcode guards against Downfall.
-template <typename Use>
-HWY_INLINE void for_each_side(const RowTest test, std::span<const uint32_t> rows, Use use) {
-  const auto with_bits = [&]<uint32_t Bits>() HWY_ATTR {
-    const size_t count = rows.size();
-#pragma GCC unroll 8
-    for (size_t index = 0; index < count; ++index) {
-      const size_t place = rows[index] - test.first_row;
-      use(index, place, test.goes_left[packed_bin<Bits>(test.symbols, place)]);
+/// For each byte of sides, the shuffle that brings the rows with a set bit to the front.
+alignas(64) constexpr auto shuffles = [] {
+  std::array<std::array<BlockRow, hand>, 256> table{};
+  for (size_t sides = 0; sides < table.size(); ++sides) {
+    for (size_t lane = 0, place = 0; lane < hand; ++lane) {
+      if (((sides >> lane) & 1) != 0) table[sides][place++] = 0x0100 + (0x0202 * lane);
     }
+  }
+  return table;
+}();
+
+/// The left side is packed in place, behind the reading; the right waits in `spare`.
+template <uint32_t Bits>
+size_t deal(const RowTest test, std::span<BlockRow> rows, BlockRow* spare) {
+  const auto side = [&](BlockRow row) {
+    return size_t{test.goes_left[packed_bin<Bits>(test.symbols, row)]};
   };
-  if (test.bits == 8) return with_bits.template operator()<8>();
-  if (test.bits == 4) return with_bits.template operator()<4>();
-  with_bits.template operator()<16>();
+  BlockRow* next = rows.data();
+  BlockRow* const end = next + rows.size();
+  BlockRow* left = next;
+  BlockRow* right = spare;
+#if HWY_TARGET != HWY_SCALAR
+  const hn::FixedTag<BlockRow, hand> lanes;
+  // All sides are found first, so that no load waits to learn where an earlier store goes.
+  std::array<uint8_t, most_block_rows / hand> all_sides;
+  const std::span known(all_sides.data(), rows.size() / hand);
+  for (const BlockRow* row = next; uint8_t& sides : known) {
+    size_t bits = 0;
+#pragma GCC unroll 8
+    for (size_t lane = hand; lane-- > 0;) bits = (2 * bits) + side(row[lane]);
+    sides = bits;
+    row += hand;
+  }
+  for (const size_t sides : known) {
+    const auto some = hn::LoadU(lanes, next);
+    hn::StoreU(hn::TableLookupBytes(some, hn::Load(lanes, shuffles[sides].data())), lanes, left);
+    hn::StoreU(hn::TableLookupBytes(some, hn::Load(lanes, shuffles[sides ^ 255].data())), lanes,
+               right);
+    next += hand;
+    left += hwy::PopCount(sides);
+    right += hand - hwy::PopCount(sides);
+  }
+#endif
+  for (; next != end; ++next) {
+    const size_t goes_left = side(*next);
+    *left = *right = *next;
+    left += goes_left;
+    right += 1 - goes_left;
+  }
+  std::copy(spare, right, left);
+  return left - rows.data();
 }
 
-/// Packs the values on the left side to `left` and the others to `right`, and returns how many went
-/// left. `left` may be `values` or lie before it; `right` needs a vector's slack.
-HWY_INLINE size_t deal(const uint32_t* values, std::span<const uint8_t> sides, uint32_t* left,
-                       uint32_t* right) {
-  const Words words;
-  const hn::Rebind<uint8_t, Words> bytes;
-  const size_t lanes = hn::Lanes(words);
-  size_t lefts = 0;
-  size_t done = 0;
-  for (; done + lanes <= sides.size(); done += lanes) {
-    const auto side = hn::PromoteTo(words, hn::LoadU(bytes, &sides[done]));
-    const auto goes_left = hn::TestBit(side, hn::Set(words, 1));
-    const auto some = hn::LoadU(words, values + done);
-    hn::StoreU(compress(some, goes_left), words, left + lefts);
-    hn::StoreU(compress(some, hn::Not(goes_left)), words, right + done - lefts);
-    lefts += hn::CountTrue(words, goes_left);
-  }
-  for (; done < sides.size(); ++done) {
-    left[lefts] = right[done - lefts] = values[done];
-    lefts += sides[done];
-  }
-  return lefts;
-}
-
-/// The left side is packed in place, behind the reading; the right waits in a spare array.
-uint32_t partition_in_strips(const RowTest& test, std::span<uint32_t> rows, uint32_t* pairs) {
-  const size_t room = rows.size() + hn::Lanes(Words());
-  thread_local std::vector<uint32_t> spare;
-  spare.resize(std::max(spare.size(), 2 * room));
-  uint32_t* const spare_rows = spare.data();
-  uint32_t* const spare_pairs = spare_rows + room;
-
-  size_t lefts = 0;
-  for (size_t done = 0; done < rows.size(); done += strip_rows) {
-    const std::span strip = rows.subspan(done, std::min(strip_rows, rows.size() - done));
-    // The next strip comes from memory while this one is tested.
-    for (size_t ahead = done + strip_rows; ahead < done + strip_rows + strip.size(); ahead += 16) {
-      __builtin_prefetch(rows.data() + ahead);
-      if (pairs != nullptr) __builtin_prefetch(pairs + ahead);
-    }
-    std::array<uint8_t, strip_rows> sides;
-    for_each_side(test, strip, [&](size_t index, size_t, uint8_t side) { sides[index] = side; });
-    const std::span known(sides.data(), strip.size());
-    if (pairs != nullptr) deal(pairs + done, known, pairs + lefts, spare_pairs + done - lefts);
-    lefts += deal(strip.data(), known, rows.data() + lefts, spare_rows + done - lefts);
-  }
-  std::copy_n(spare_rows, rows.size() - lefts, rows.data() + lefts);
-  if (pairs != nullptr) std::copy_n(spare_pairs, rows.size() - lefts, pairs + lefts);
-  return static_cast<uint32_t>(lefts);
-}
-
-void label_each(const RowTest& test, std::span<const uint32_t> rows, uint32_t left,
-                uint32_t* leaves) {
-  for_each_side(test, rows,
-                [=](size_t, size_t place, uint8_t side) { leaves[place] = left + 1 - side; });
+uint32_t partition_block(const RowTest& test, std::span<BlockRow> rows) {
+  thread_local std::vector<BlockRow> spare(most_block_rows + hand);
+  const auto deal_rows = test.bits == 8 ? deal<8> : test.bits == 4 ? deal<4> : deal<16>;
+  return static_cast<uint32_t>(deal_rows(test, rows, spare.data()));
 }
 
 }  // namespace boostbin::cpu::HWY_NAMESPACE
@@ -97,17 +85,28 @@ HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
 namespace boostbin::cpu {
+namespace {
 
-HWY_EXPORT(partition_in_strips);
-HWY_EXPORT(label_each);
+HWY_EXPORT(partition_block);
 
-uint32_t partition_rows(const RowTest& test, std::span<uint32_t> rows, uint32_t* pairs) {
-  return HWY_DYNAMIC_DISPATCH(partition_in_strips)(test, rows, pairs);
+template <uint32_t Bits>
+void label(const RowTest test, std::span<const BlockRow> rows, uint32_t right, uint32_t* leaves) {
+#pragma GCC unroll 4
+  for (const BlockRow row : rows) {
+    leaves[row] = right - test.goes_left[packed_bin<Bits>(test.symbols, row)];
+  }
 }
 
-void label_rows(const RowTest& test, std::span<const uint32_t> rows, uint32_t left,
+}  // namespace
+
+uint32_t partition_rows(const RowTest& test, std::span<BlockRow> rows) {
+  return HWY_DYNAMIC_DISPATCH(partition_block)(test, rows);
+}
+
+void label_rows(const RowTest& test, std::span<const BlockRow> rows, uint32_t left,
                 uint32_t* leaves) {
-  HWY_DYNAMIC_DISPATCH(label_each)(test, rows, left, leaves);
+  const auto label_each = test.bits == 8 ? label<8> : test.bits == 4 ? label<4> : label<16>;
+  label_each(test, rows, left + 1, leaves);
 }
 
 }  // namespace boostbin::cpu

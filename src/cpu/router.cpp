@@ -21,7 +21,7 @@ RowTest Router::test(const Route& route, Range block) const {
   if (!feature.sparse) {
     const DenseColumn& column = matrix_.columns[route.feature];
     const uint8_t* slice = &column.bytes()[size_t{block.begin} * column.bits() / 8];
-    return {slice, block.begin, column.bits(), route.goes_left.data()};
+    return {slice, column.bits(), route.goes_left.data()};
   }
 
   // A sparse feature becomes a column of sides: the common bin's, but for the rows that differ.
@@ -35,7 +35,7 @@ RowTest Router::test(const Route& route, Range block) const {
     }
   }
   static constexpr std::array<uint8_t, 2> as_is{0, 1};
-  return {sides.data(), block.begin, 8, as_is.data()};
+  return {sides.data(), 8, as_is.data()};
 }
 
 }  // namespace boostbin::cpu

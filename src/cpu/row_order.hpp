@@ -9,6 +9,10 @@
 
 namespace boostbin::cpu {
 
+/// A row's place in its block. At 16 bits, the whole order is small enough to stay in cache.
+using BlockRow = uint16_t;
+constexpr size_t most_block_rows = size_t{1} << 15;
+
 /// Consecutive rows that one task works on. They never leave it, all the way down a tree, so its
 /// slices of the columns and scores stay in cache.
 struct Block {
@@ -22,10 +26,9 @@ std::vector<Block> make_blocks(uint32_t rows);
 /// The sampled rows of the tree being grown, grouped by node within each block.
 struct RowOrder {
   std::vector<Block> blocks;
-  Buffer<uint32_t> rows;
-  /// Each row's narrow integers travel with it, which spares histograms a second cache miss.
+  Buffer<BlockRow> rows;
+  /// Each sampled row's integers, by row number: as a narrow pair, or in wide mode apart.
   Buffer<uint32_t> pairs;
-  /// In wide mode the integers lie here instead, by row number.
   Buffer<int64_t> wide_gradients;
   Buffer<int64_t> wide_hessians;
 

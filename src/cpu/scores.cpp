@@ -15,7 +15,7 @@ LeafFinder::LeafFinder(const GrownTree& tree, const Router& router, std::vector<
   }
 }
 
-void LeafFinder::descend(const Router& router, Range block, uint32_t* rows,
+void LeafFinder::descend(const Router& router, Range block, BlockRow* rows,
                          std::span<const Range> known, uint32_t* leaves) const {
   const Range root = known.empty() ? Range{0, block.size()} : known.front();
   for (std::vector<std::pair<uint32_t, Range>> pending{{0, root}}; !pending.empty();) {
@@ -24,14 +24,13 @@ void LeafFinder::descend(const Router& router, Range block, uint32_t* rows,
     const std::span own(rows + places.begin, places.size());
     const uint32_t left = left_[node];
     if (left == 0 || own.empty()) {
-      for (const uint32_t row : own) leaves[row - block.begin] = node;
+      for (const BlockRow row : own) leaves[row] = node;
     } else if (!known.empty() && divided_[node]) {
       pending.insert(pending.end(), {{left + 1, known[left + 1]}, {left, known[left]}});
     } else if (left_[left] == 0 && left_[left + 1] == 0) {
       label_rows(router.test(routes_[node], block), own, left, leaves);
     } else {
-      const uint32_t middle =
-          places.begin + partition_rows(router.test(routes_[node], block), own, nullptr);
+      const uint32_t middle = places.begin + partition_rows(router.test(routes_[node], block), own);
       pending.insert(pending.end(),
                      {{left + 1, {middle, places.end}}, {left, {places.begin, middle}}});
     }
@@ -39,9 +38,9 @@ void LeafFinder::descend(const Router& router, Range block, uint32_t* rows,
 }
 
 void LeafFinder::from_root(const Router& router, Range block, uint32_t* leaves) const {
-  thread_local std::vector<uint32_t> rows;
+  thread_local std::vector<BlockRow> rows;
   rows.resize(block.size());
-  std::iota(rows.begin(), rows.end(), block.begin);
+  std::iota(rows.begin(), rows.end(), 0);
   descend(router, block, rows.data(), {}, leaves);
 }
 

@@ -26,7 +26,7 @@ class LeafFinder {
 
  private:
   /// `known` are the block's node ranges in `rows`, or empty if nothing is divided yet.
-  void descend(const Router& router, Range block, uint32_t* rows, std::span<const Range> known,
+  void descend(const Router& router, Range block, BlockRow* rows, std::span<const Range> known,
                uint32_t* leaves) const;
 
   std::vector<bool> divided_;

@@ -14,6 +14,32 @@
 HWY_BEFORE_NAMESPACE();
 namespace boostbin::cpu::HWY_NAMESPACE {
 
+/// False only if no position scores `least`, with `loose` on its left. Most features lose, and this
+/// shows it with no division, from L²/l + R²/r = T²/c + (L - l T/c)² c/(l r), where c = l + r.
+HWY_INLINE bool may_reach(double least, const SearchJob& job, const Sums& loose,
+                          std::span<const double> gradients, const double* hessians) {
+  // Far more than the rounding of either formula.
+  constexpr double slack = 1e-6;
+  const double l2 = job.plan->rules.l2;
+  const auto total_gradient = static_cast<double>(job.total.gradient);
+  const double curvature = static_cast<double>(job.total.hessian) + (2 * l2);
+  const double slope = total_gradient / curvature;
+  const double needed = ((least * (1 - slack)) - (total_gradient * slope)) / curvature;
+  const auto loose_gradient = static_cast<double>(loose.gradient);
+  const double left_start = static_cast<double>(loose.hessian) + l2;
+  const auto right_start = static_cast<double>(job.total.hessian - loose.hessian);
+  double most = 0;
+#pragma omp simd reduction(max : most)
+  for (size_t position = 0; position < gradients.size(); ++position) {
+    const double left = hessians[position] + left_start;
+    const double right = right_start - hessians[position] + l2;
+    const double gap = gradients[position] + loose_gradient - (slope * left);
+    const double excess = (gap * gap) - (needed * left * right);
+    most = excess > most ? excess : most;
+  }
+  return most > 0;
+}
+
 /// Writes each position's score as if nothing but the hessian constrained it, and returns the
 /// highest. No constraint can raise a score, so these screen the positions for the full rule.
 template <bool HasLoose>
@@ -72,6 +98,10 @@ HWY_INLINE void search_bins(const SearchJob& job, size_t first, size_t count, co
     const std::span scores(scratch.data(), std::min(scratch.size(), count - done));
     const double* gradients = job.histogram.plane(0) + first + done;
     const double* hessians = job.histogram.plane(1) + first + done;
+    const auto reaches = [&](const Sums& joined) HWY_ATTR {
+      return may_reach(best.score, job, joined, {gradients, scores.size()}, hessians);
+    };
+    if (best.score > 0 && !reaches({}) && (loose.is_zero() || !reaches(loose))) continue;
     const double highest =
         loose.is_zero() ? free_scores<false>(rules, job.total, loose, gradients, hessians, scores)
                         : free_scores<true>(rules, job.total, loose, gradients, hessians, scores);

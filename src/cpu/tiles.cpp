@@ -27,7 +27,7 @@ class TileMaker {
     DenseRows& rows = tile_.dense;
     rows.word_columns = std::ranges::count_if(bundles_, needs_word);
     rows.byte_columns = bundles_.size() - rows.word_columns;
-    rows.stride = std::bit_ceil((2 * rows.word_columns) + rows.byte_columns);
+    rows.stride = std::bit_ceil((2 * rows.word_columns) + rows.byte_columns + seat_bytes);
     tile_.row_cost = bundles_.size();
     tile_.cells = rows.byte_columns * byte_column_cells;
     for (uint32_t column = 0; column < bundles_.size(); ++column) {
@@ -146,7 +146,7 @@ size_t fit_in_tile(std::span<const Bundle> bundles, const BinMatrix& matrix) {
   const auto misfit = std::ranges::find_if(bundles, [&](const Bundle& bundle) {
     bytes += needs_word(bundle) ? 2 : 1;
     word_cells += needs_word(bundle) ? TileMaker::cells_for(bundle, matrix) : 0;
-    return bytes > tile_row_bytes || word_cells > size_t{1} << 16;
+    return bytes > tile_code_bytes || word_cells > size_t{1} << 16;
   });
   return misfit - bundles.begin();
 }

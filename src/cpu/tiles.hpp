@@ -14,7 +14,10 @@
 
 namespace boostbin::cpu {
 
-constexpr size_t tile_row_bytes = 32;
+/// A dense row ends with a seat for its narrow pair, which the root's histogram fills. Every other
+/// node then finds a row's bins and gradient in one cache line, and no pair need be partitioned.
+constexpr size_t seat_bytes = sizeof(uint32_t);
+constexpr size_t tile_code_bytes = 32 - seat_bytes;
 /// The cells between the histograms of byte columns. More than 256, so that the busy low codes of
 /// different columns do not compete for the same cache sets.
 constexpr uint32_t byte_column_cells = 264;
@@ -36,7 +39,7 @@ struct Fold {
   uint32_t to = 0;
 };
 
-/// Each row has its word columns and then its byte columns.
+/// Each row has its word columns, its byte columns and, at its end, its seat.
 struct DenseRows {
   Buffer<uint8_t> bytes;
   /// Bundles of over 256 codes. A word is the number of a cell after those of the byte columns.

@@ -29,7 +29,7 @@ std::vector<uint32_t> count_to(size_t size) {
 TEST(Histogram, MatchesAPlainLoop) {
   constexpr uint32_t rows = 13'001;
   const BinMatrix bins = test::random_dataset(rows, test::assorted_features(), 1).bins;
-  const std::vector<Tile> tiles = make_tiles(bins, SparseColumns(bins));
+  std::vector<Tile> tiles = make_tiles(bins, SparseColumns(bins));
   std::vector<Gradient> gradients(rows);
   for (uint32_t row = 0; row < rows; ++row) {
     gradients[row] = {RandomKey(1).unit(row) - 0.5F, RandomKey(2).unit(row)};
@@ -39,14 +39,14 @@ TEST(Histogram, MatchesAPlainLoop) {
                               .gradient_scale = wide ? 0x1p35 : 0x1p14,
                               .hessian_scale = wide ? 0x1p35 : 0x1p14,
                               .wide = wide};
-    RowOrder order{make_blocks(rows), Buffer<uint32_t>(rows), Buffer<uint32_t>(rows),
+    RowOrder order{make_blocks(rows), Buffer<BlockRow>(rows), Buffer<uint32_t>(rows),
                    Buffer<int64_t>(rows), Buffer<int64_t>(rows)};
     Sums total;
     for (Block& block : order.blocks)
       total = total + quantise_block(quantiser, gradients.data(), block, order);
 
     size_t features_seen = 0;
-    for (const Tile& tile : tiles) {
+    for (Tile& tile : tiles) {
       const std::vector<uint32_t> features = count_to(tile.features.size());
       std::vector<double> sums(3 * size_t{tile.bins}, std::nan(""));
       const TileHistogram histogram{sums.data(), tile.bins, 3};
@@ -95,21 +95,18 @@ TEST(Partition, MatchesAStablePartitionAndLeavesItsNeighboursAlone) {
                   BitField(layout.count)};
       for (uint32_t bin = 0; bin < layout.count; bin += 1 + random() % 3) split.left_bins.set(bin);
       for (const size_t count : {0, 1, 16, 31, 1333}) {
-        std::vector<uint32_t> rows(count + 16);
-        for (uint32_t& row : rows) row = block.begin + random() % block.size();
-        std::vector<uint32_t> pairs = rows;
-        std::vector<uint32_t> expected = rows;
+        std::vector<BlockRow> rows(count + 16);
+        for (BlockRow& row : rows) row = random() % block.size();
+        std::vector<BlockRow> expected = rows;
         const auto right =
             std::ranges::stable_partition(std::span(expected).first(count), [&](uint32_t row) {
-              return goes_left(bins.at(row, feature), layout, split.position,
+              return goes_left(bins.at(block.begin + row, feature), layout, split.position,
                                split.missing_goes_left, split.left_bins.view());
             });
         const Route route = router.prepare(split);
-        EXPECT_EQ(
-            partition_rows(router.test(route, block), std::span(rows).first(count), pairs.data()),
-            count - right.size());
+        EXPECT_EQ(partition_rows(router.test(route, block), std::span(rows).first(count)),
+                  count - right.size());
         ASSERT_EQ(rows, expected) << feature;
-        ASSERT_EQ(pairs, expected) << feature;
       }
     }
   });
@@ -135,6 +132,13 @@ TEST(Binner, MatchesThePlainSearchOnAndBesideEveryCut) {
       binner.use_cuts(cuts);
       std::vector<Bin> found(block.rows);
       binner.assign_bins(block, found);
+      EXPECT_EQ(found, expected) << cut_count;
+
+      RowBlock sparse = block;
+      sparse.columns.assign(block.rows, 0);
+      for (size_t row = 0; row <= block.rows; ++row) sparse.row_starts.push_back(row);
+      std::ranges::fill(found, 9);
+      binner.assign_bins(sparse, found);
       EXPECT_EQ(found, expected) << cut_count;
     });
   }
