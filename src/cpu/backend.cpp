@@ -35,7 +35,7 @@ std::span<const double> CpuBackend::scores(RowSet rows) {
 
 void CpuBackend::compute_gradients(std::span<const PointwiseLoss> losses) {
   const GradientJob job{losses, &input_.training->targets, scores_.data(), gradients_.data()};
-  parallel_for(order_.blocks.size(), [&](size_t block) {
+  for_each_block(order_.blocks.size(), [&](size_t block) {
     cpu::compute_gradients(job, order_.blocks[block].rows);
     note_largest(block);
   });
@@ -43,7 +43,7 @@ void CpuBackend::compute_gradients(std::span<const PointwiseLoss> losses) {
 
 void CpuBackend::set_gradients(std::span<const Gradient> gradients) {
   std::ranges::copy(gradients, gradients_.begin());
-  parallel_for(order_.blocks.size(), [&](size_t block) { note_largest(block); });
+  for_each_block(order_.blocks.size(), [&](size_t block) { note_largest(block); });
 }
 
 void CpuBackend::note_largest(size_t block) {
@@ -72,7 +72,7 @@ RootResult CpuBackend::start_tree(const TreePlan& plan, const NodeSearch& root) 
   }
   StageTimer timer("quantise");
   std::vector<Sums> block_sums(order_.blocks.size());
-  parallel_for(order_.blocks.size(), [&](size_t block) {
+  for_each_block(order_.blocks.size(), [&](size_t block) {
     block_sums[block] = quantise_block(plan.quantiser, &gradients_[plan.output * rows()],
                                        order_.blocks[block], order_);
   });
@@ -91,7 +91,7 @@ std::vector<Split> CpuBackend::expand(std::span<const Expansion> batch) {
     routes.push_back(router_.prepare(expansion.split));
     divided_[expansion.parent] = true;
   }
-  parallel_for(order_.blocks.size(), [&](size_t index) {
+  for_each_block(order_.blocks.size(), [&](size_t index) {
     Block& block = order_.blocks[index];
     block.nodes.resize(node_count);
     for (size_t next = 0; next < batch.size(); ++next) {
@@ -119,7 +119,7 @@ void CpuBackend::find_leaves(const LeafFinder& finder, const Block& block, uint3
 std::vector<uint32_t> CpuBackend::leaves(const GrownTree& tree) {
   const LeafFinder finder(tree, router_, divided_);
   std::vector<uint32_t> leaves(rows());
-  parallel_for(order_.blocks.size(), [&](size_t index) {
+  for_each_block(order_.blocks.size(), [&](size_t index) {
     const Block& block = order_.blocks[index];
     find_leaves(finder, block, &leaves[block.rows.begin]);
   });
@@ -128,21 +128,21 @@ std::vector<uint32_t> CpuBackend::leaves(const GrownTree& tree) {
 
 void CpuBackend::finish_tree(const GrownTree& tree) {
   const LeafFinder finder(tree, router_, divided_);
-  const size_t training_blocks = order_.blocks.size();
-  parallel_for(training_blocks + validation_blocks_.size(), [&](size_t index) {
-    const bool training = index < training_blocks;
-    const Block& block =
-        training ? order_.blocks[index] : validation_blocks_[index - training_blocks];
-    thread_local std::vector<uint32_t> leaves;
-    leaves.resize(block.rows.size());
-    if (training) {
-      find_leaves(finder, block, leaves.data());
-    } else {
-      finder.from_root(*validation_router_, block.rows, leaves.data());
-    }
-    std::vector<double>& scores = training ? scores_ : validation_scores_;
-    const size_t first = plan_->output * (scores.size() / input_.outputs);
-    finder.add_values(leaves, &scores[first + block.rows.begin]);
+  const auto add_leaves = [&](std::span<const Block> blocks, std::vector<double>& scores,
+                              auto find) {
+    double* const own = &scores[plan_->output * (scores.size() / input_.outputs)];
+    for_each_block(blocks.size(), [&](size_t index) {
+      thread_local std::vector<uint32_t> leaves;
+      leaves.resize(blocks[index].rows.size());
+      find(blocks[index], leaves.data());
+      finder.add_values(leaves, own + blocks[index].rows.begin);
+    });
+  };
+  add_leaves(order_.blocks, scores_,
+             [&](const Block& block, uint32_t* leaves) { find_leaves(finder, block, leaves); });
+  if (!validation_router_) return;
+  add_leaves(validation_blocks_, validation_scores_, [&](const Block& block, uint32_t* leaves) {
+    finder.from_root(*validation_router_, block.rows, leaves);
   });
 }
 

@@ -1,6 +1,7 @@
 #include "cpu/row_order.hpp"
 
 #include <algorithm>
+#include <atomic>
 
 #include "base/parallel.hpp"
 
@@ -19,6 +20,21 @@ std::vector<Block> make_blocks(uint32_t rows) {
     blocks.push_back({.rows = {static_cast<uint32_t>(begin), static_cast<uint32_t>(end)}});
   }
   return blocks;
+}
+
+void for_each_block(size_t count, const std::function<void(size_t)>& task) {
+  struct alignas(64) Share {
+    std::atomic<size_t> taken = 0;
+  };
+  std::vector<Share> shares(std::min(count, worker_count()));
+  parallel_for(shares.size(), [&](size_t /*turn*/) {
+    for (size_t step = 0; step < shares.size(); ++step) {
+      const size_t share = (worker_index() + step) % shares.size();
+      const size_t begin = share * count / shares.size();
+      const size_t end = (share + 1) * count / shares.size();
+      for (size_t index = 0; (index = begin + shares[share].taken++) < end;) task(index);
+    }
+  });
 }
 
 }  // namespace boostbin::cpu

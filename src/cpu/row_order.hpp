@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <vector>
 
 #include "base/buffer.hpp"
@@ -22,6 +23,10 @@ struct Block {
 };
 
 std::vector<Block> make_blocks(uint32_t rows);
+
+/// Calls `task(index)` for `count` blocks. Each thread starts on the same share every time, whose
+/// data is then in its own caches, and goes on to help the others.
+void for_each_block(size_t count, const std::function<void(size_t)>& task);
 
 /// The sampled rows of the tree being grown, grouped by node within each block.
 struct RowOrder {
