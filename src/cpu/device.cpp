@@ -14,6 +14,7 @@ class CpuDevice final : public Device {
   std::unique_ptr<Backend> make_backend(const BackendInput& input) override {
     return std::make_unique<cpu::CpuBackend>(input, histogram_bytes_);
   }
+  [[nodiscard]] bool allows_parallel_backends() const override { return true; }
 
  private:
   size_t histogram_bytes_;

@@ -3,19 +3,25 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <charconv>
 #include <cmath>
-#include <sstream>
+#include <optional>
 #include <string>
+#include <utility>
 
 #include "base/log.hpp"
-#include "config/settings.hpp"
 #include "training/first_gradients.hpp"
 #include "training/target_statistics.hpp"
 #include "training/trials.hpp"
 
 namespace boostbin {
 namespace {
+
+/// Trials go fast; the final run covers the same ground in smaller steps.
+constexpr double trial_rate = 0.15;
+constexpr int most_trial_rounds = 400;
+constexpr std::array tree_sizes{2, 4, 10, 24, 64, 160, 400, 1000};
 
 /// Two digits are as good as more, and read better.
 double two_digits(double value) {
@@ -24,7 +30,15 @@ double two_digits(double value) {
   return value;
 }
 
-double hessian_unit(const std::vector<std::vector<Gradient>>& gradients) {
+struct GradientScale {
+  size_t outputs = 0;
+  /// The hessian of the fewest rows that say anything: one row if gradients are all of a size, and
+  /// more if a few outweigh the rest, as with rare events. It follows weights and units.
+  double unit = 1;
+};
+
+GradientScale measure_gradients(const TaskParameters& task, const Problem& problem) {
+  const std::vector<std::vector<Gradient>> gradients = first_gradients(task, problem);
   double size = 0;
   double square = 0;
   double hessian = 0;
@@ -35,41 +49,193 @@ double hessian_unit(const std::vector<std::vector<Gradient>>& gradients) {
       hessian += second;
     }
   }
-  const auto rows = static_cast<double>(gradients[0].size());
+  const double rows = problem.training.data.bins.rows;
   const double count = rows * static_cast<double>(gradients.size());
+  if (size == 0 || hessian == 0 || !std::isfinite(size + hessian)) return {gradients.size()};
   const double unevenness = std::min(count * square / (size * size), std::max(rows / 100, 1.0));
-  const double unit = unevenness * hessian / count;
-  return std::isnormal(unit) ? unit : 1;
+  return {gradients.size(), unevenness * hessian / count};
+}
+
+void choose_sampling(SamplingParameters& sampling, const BinMatrix& bins) {
+  constexpr uint32_t least_rows = 200;
+  // A share given by itself means the even draw that it means elsewhere.
+  if (bins.rows >= least_rows && !sampling.subsample.given()) {
+    sampling.sampling.suggest(Sampling::gradient);
+    const double share = std::clamp(200'000.0 / bins.rows, 0.2, 0.5);
+    sampling.subsample.suggest(*sampling.sampling == Sampling::gradient ? two_digits(share) : 0.8);
+  }
+  if (sampling.colsample_tree.given() || sampling.colsample_level.given()) return;
+  const auto columns = static_cast<double>(std::max<size_t>(bins.varying_features().size(), 1));
+  sampling.colsample_node.suggest(two_digits(std::clamp(1.7 / std::sqrt(columns), 0.35, 1.0)));
+}
+
+bool leaves_are_open(const TreeParameters& tree) {
+  return !tree.max_leaves.given() && (!tree.max_depth.given() || *tree.max_depth == 0);
+}
+
+void choose_leaves(TreeParameters& tree, int leaves) {
+  if (!leaves_are_open(tree)) return;
+  tree.max_leaves.suggest(leaves);
+  tree.growth.suggest(Growth::leaf);
+  tree.max_depth.suggest(0);
+}
+
+/// The place in `tree_sizes` to start from: about a sixth of the root of the rows.
+size_t likely_size(uint32_t rows) {
+  const double leaves = std::sqrt(rows) / 6;
+  return std::ranges::lower_bound(tree_sizes.begin() + 1, tree_sizes.end() - 1, leaves) -
+         tree_sizes.begin();
+}
+
+/// Changes one setting at a time, and keeps each change that lowers the held-out loss.
+class SettingsSearch {
+ public:
+  SettingsSearch(Parameters parameters, const Problem& problem, size_t outputs, Device& device)
+      : best_(std::move(parameters)), trials_(best_, problem, outputs, device) {
+    const double least_rate =
+        best_.boosting.learning_rate.given() ? *best_.boosting.learning_rate : 0;
+    best_.boosting.learning_rate = std::max(least_rate, trial_rate);
+    best_.boosting.rounds = most_trial_rounds;
+    const size_t start = likely_size(trials_.rows());
+    choose_leaves(best_.tree, tree_sizes[start]);
+    result_ = run(trials_, best_);
+    slow_down_if_short(least_rate);
+    if (splitting_may_do(problem)) try_splitting(problem, outputs, device);
+    if (leaves_are_open(best_.tree)) find_tree_size(start);
+  }
+
+  [[nodiscard]] const TreeParameters& tree() const { return best_.tree; }
+  [[nodiscard]] uint32_t rows() const { return trials_.rows(); }
+
+  /// Rounds times rate, which is about the same at any small rate.
+  [[nodiscard]] double distance() const {
+    const auto rounds = static_cast<double>(result_.rounds);
+    const bool cut_short = rounds > 0.9 * most_trial_rounds;
+    // More rows and smaller steps both bear a little more.
+    return rounds * *best_.boosting.learning_rate * (cut_short ? 2.5 : 1.4);
+  }
+
+ private:
+  static TrialResult run(const Trials& trials, const Parameters& parameters) {
+    const TrialResult result = trials.run(parameters);
+    log::detail("auto: with max_leaves {} and categories {}, held-out loss {:.6g} at round {}",
+                *parameters.tree.max_leaves,
+                *parameters.tree.categories == Categories::target ? "target" : "split", result.loss,
+                result.rounds);
+    return result;
+  }
+
+  bool keep_if_better(const Trials& trials, const Parameters& candidate) {
+    const TrialResult result = run(trials, candidate);
+    if (result.loss >= result_.loss) return false;
+    best_ = candidate;
+    result_ = result;
+    return true;
+  }
+
+  /// A few long steps overshoot, which would count against large trees unfairly.
+  void slow_down_if_short(double least_rate) {
+    constexpr double enough_rounds = 120;
+    const double rate = *best_.boosting.learning_rate;
+    const double slower = std::max(
+        {rate * static_cast<double>(result_.rounds) / enough_rounds, trial_rate / 3, least_rate});
+    if (slower > 0.7 * rate) return;
+    best_.boosting.learning_rate = slower;
+    result_ = run(trials_, best_);
+  }
+
+  /// Sets of thousands of categories are slow to search, and fit noise.
+  [[nodiscard]] bool splitting_may_do(const Problem& problem) const {
+    constexpr size_t most_categories = 1000;
+    return *best_.tree.categories == Categories::target && !best_.tree.categories.given() &&
+           std::ranges::all_of(problem.start.schema.columns, [](const Column& column) {
+             return column.categories.size() <= most_categories;
+           });
+  }
+
+  void try_splitting(const Problem& problem, size_t outputs, Device& device) {
+    Parameters candidate = best_;
+    candidate.tree.categories.suggest(Categories::split);
+    Trials plain(candidate, problem, outputs, device);
+    if (keep_if_better(plain, candidate)) trials_ = std::move(plain);
+  }
+
+  void find_tree_size(size_t start) {
+    const auto is_better = [&](size_t place) {
+      Parameters candidate = best_;
+      choose_leaves(candidate.tree, tree_sizes[place]);
+      return keep_if_better(trials_, candidate);
+    };
+    size_t place = start;
+    while (place + 1 < tree_sizes.size() && is_better(place + 1)) ++place;
+    if (place > start) return;
+    while (place > 0 && is_better(place - 1)) --place;
+  }
+
+  Parameters best_;
+  Trials trials_;
+  TrialResult result_;
+};
+
+/// Covers `distance` in steps as small as are worth their time. If the run is `watched` by other
+/// rows, they pick the round, and the distance only sets a generous limit.
+void choose_pace(BoostingParameters& boosting, double distance, size_t outputs, bool watched) {
+  const double usual_rounds = std::clamp(5000.0 / static_cast<double>(outputs), 400.0, 1500.0);
+  if (boosting.rounds.given()) {
+    const double rate = distance / std::max(*boosting.rounds, 1);
+    boosting.learning_rate.suggest(two_digits(std::clamp(rate, 0.001, 0.3)));
+  } else if (!boosting.learning_rate.given()) {
+    // The end of a long way gains less than long steps would lose.
+    constexpr double most_rate = 0.1;
+    distance = std::min(distance, 1.5 * usual_rounds * most_rate);
+    const double rate = std::clamp(distance / usual_rounds, 0.01, most_rate);
+    boosting.learning_rate.suggest(two_digits(rate));
+  }
+  constexpr double most_rounds = 20'000;
+  const double rounds = std::ceil(distance / *boosting.learning_rate);
+  if (watched)
+    boosting.early_stopping.suggest(static_cast<int>(std::clamp(rounds / 10, 50., 200.)));
+  const double limit = *boosting.early_stopping > 0 ? 2 * rounds : rounds;
+  boosting.rounds.suggest(static_cast<int>(std::min(limit, most_rounds)));
 }
 
 }  // namespace
 
 void choose_settings(Parameters& parameters, const Problem& problem, Device& device) {
   TreeParameters& tree = parameters.tree;
-  const double unit = hessian_unit(first_gradients(parameters.task, problem));
+  const BinMatrix& bins = problem.training.data.bins;
+  const auto [outputs, unit] = measure_gradients(parameters.task, problem);
   if (std::ranges::any_of(problem.start.schema.columns, has_many_categories)) {
     tree.categories.suggest(Categories::target);
   }
-  parameters.sampling.subsample.suggest(0.8);
-  parameters.sampling.colsample_node.suggest(0.4);
+  tree.min_child_weight.suggest(two_digits(0.02 * unit));
+
+  // A forest's trees are averaged, so more and larger ones cannot overfit: nothing needs a trial.
+  if (*parameters.boosting.booster == Booster::forest) {
+    tree.l2.suggest(two_digits(unit));
+    choose_leaves(tree, static_cast<int>(std::clamp(bins.rows / 10, 8U, 2000U)));
+    parameters.boosting.rounds.suggest(300);
+    return;
+  }
+
+  choose_sampling(parameters.sampling, bins);
+  const bool has_valid = problem.validation.has_value();
+  if (!Trials::are_possible(problem)) {
+    tree.l2.suggest(two_digits(unit));
+    choose_leaves(tree, tree_sizes[likely_size(bins.rows)]);
+    choose_pace(parameters.boosting, 5, outputs, has_valid);
+    return;
+  }
+
   tree.l2.suggest(two_digits(4 * unit));
-  tree.min_child_weight.suggest(two_digits(1 * unit));
-  if (!tree.max_depth.given()) {
-    tree.max_leaves.suggest(32);
-    tree.growth.suggest(Growth::leaf);
-    tree.max_depth.suggest(0);
-  }
-  if (Trials::are_possible(problem) && *parameters.boosting.booster == Booster::gbdt) {
-    const Trials trials(parameters, problem, {250'000, 1}, device);
-    Parameters trial = parameters;
-    trial.boosting.rounds = 500;
-    const TrialResult result = trials.run(trial);
-    log::detail("trial {} {}", result.loss, result.rounds);
-    parameters.boosting.learning_rate.suggest(0.04);
-    parameters.boosting.rounds.suggest(
-        static_cast<int>(1.1 * static_cast<double>(result.rounds) * *trial.boosting.learning_rate /
-                         *parameters.boosting.learning_rate));
-  }
+  const SettingsSearch search(parameters, problem, outputs, device);
+  tree = search.tree();
+  // What was tried on a sample is scaled up, and a hold-out then checks the rounds.
+  const double growth = std::sqrt(static_cast<double>(bins.rows) / search.rows());
+  const double leaves = std::min<double>(*tree.max_leaves * growth, tree_sizes.back());
+  choose_leaves(tree, static_cast<int>(leaves));
+  choose_pace(parameters.boosting, search.distance() * std::sqrt(growth), outputs,
+              has_valid || bins.rows > search.rows());
 }
 
 }  // namespace boostbin

@@ -21,6 +21,8 @@ namespace boostbin {
 namespace {
 
 constexpr size_t few_categories = 32;
+/// A column of more is left to its statistics alone.
+constexpr size_t most_split_categories = 255;
 constexpr uint32_t statistic_folds = 5;
 constexpr int statistic_bins = 32;
 constexpr size_t most_described_outputs = 16;
@@ -78,7 +80,7 @@ class Encoder {
     if (outputs_.size() < gradients_.size()) return;
     // A constant column is offered to no tree.
     for (const uint32_t column : categorical) {
-      if (!has_many_categories(columns[column])) continue;
+      if (columns[column].categories.size() <= most_split_categories) continue;
       bins_.columns[column] = DenseColumn(bins_.rows, bins_.features()[column].count);
     }
   }
@@ -146,11 +148,10 @@ class Encoder {
       lookup.values.push_back(value_of(whole[group]));
     }
 
-    // Each feature has folds of its own, so that their noise averages out. A query stays whole.
-    const RandomKey key = key_.child(problem_.start.lookups.size());
+    // All features share the folds: between them, different folds would single a row's label out.
     const std::vector<uint32_t>& queries = problem_.training.data.targets.groups;
     const auto cell_of = [&](uint32_t row) {
-      const uint32_t fold = key.below(queries.empty() ? row : queries[row], statistic_folds);
+      const uint32_t fold = key_.below(queries.empty() ? row : queries[row], statistic_folds);
       return (size_t{groups.of_row[row]} * statistic_folds) + fold;
     };
     std::vector<GroupSums> folds(whole.size() * statistic_folds);

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <cmath>
 #include <deque>
-#include <iterator>
 #include <limits>
 
+#include "base/parallel.hpp"
 #include "base/stage_timer.hpp"
 #include "metric/metric.hpp"
 #include "objective/objective.hpp"
@@ -16,31 +16,33 @@
 namespace boostbin {
 namespace {
 
-/// Deals the rows so that `used` parts hold at most about `most_rows`.
-std::vector<uint32_t> deal_within(const Examples& examples, uint32_t used, uint32_t most_rows,
-                                  int64_t seed) {
-  const Dataset& data = examples.data;
-  const uint64_t wanted = ((uint64_t{used} * data.bins.rows) + most_rows - 1) / most_rows;
-  const uint64_t parts = std::clamp<uint64_t>(wanted, used, separable_units(data.targets));
-  return deal_rows(data.targets, parts, seed);
+constexpr uint32_t fold_count = 4;
+
+/// The rows that a trial can afford: fewer as each has more cells to add up in a round.
+uint64_t affordable_rows(const BinMatrix& bins, size_t outputs) {
+  constexpr uint64_t cells_each_round = 8'000'000;
+  const uint64_t dense = std::ranges::count(bins.features(), false, &FeatureBins::sparse);
+  const uint64_t cells = outputs * (1 + dense + (bins.sparse.entries.size() / bins.rows));
+  return std::clamp<uint64_t>(cells_each_round / cells, 60'000, 300'000);
 }
 
-Examples sample_of(const Examples& examples, uint32_t most_rows, int64_t seed) {
-  return subset(examples, rows_in_parts(deal_within(examples, 1, most_rows, seed), 0, 0));
+/// One fold of a large table is judged by as many rows as all the folds of a small one.
+uint32_t affordable_folds(uint64_t rows, size_t outputs) {
+  if (rows * outputs <= 12'000) return fold_count;
+  return rows * outputs <= 100'000 ? 2 : 1;
 }
 
-std::vector<Problem> make_folds(const Problem& problem, TrialSize size, int64_t seed) {
+std::vector<Problem> make_folds(const Problem& problem, size_t outputs, int64_t seed) {
+  const Dataset& data = problem.training.data;
+  // The rows are dealt into parts of an affordable size, and the first few parts are used.
+  const uint64_t most_rows = affordable_rows(data.bins, outputs);
+  const uint64_t wanted = ((uint64_t{fold_count} * data.bins.rows) + most_rows - 1) / most_rows;
+  const uint64_t parts = std::clamp<uint64_t>(wanted, fold_count, separable_units(data.targets));
+  const std::vector<uint32_t> dealt = deal_rows(data.targets, parts, seed);
+
   std::vector<Problem> folds;
-  if (problem.validation) {
-    folds.push_back({problem.start, sample_of(problem.training, size.rows, seed),
-                     sample_of(*problem.validation, size.rows, seed)});
-    return folds;
-  }
-  constexpr uint32_t parts = Trials::fold_count;
-  const std::vector<uint32_t> dealt =
-      deal_within(problem.training, parts, size.rows / (parts - 1) * parts, seed);
-  for (uint32_t fold = 0; fold < size.folds; ++fold) {
-    std::vector<uint32_t> rows = rows_in_parts(dealt, 0, parts - 1);
+  for (uint32_t fold = 0; fold < affordable_folds(data.bins.rows, outputs); ++fold) {
+    std::vector<uint32_t> rows = rows_in_parts(dealt, 0, fold_count - 1);
     std::erase_if(rows, [&](uint32_t row) { return dealt[row] == fold; });
     folds.push_back({problem.start, subset(problem.training, rows),
                      subset(problem.training, rows_in_parts(dealt, fold, fold))});
@@ -52,23 +54,32 @@ std::vector<Problem> make_folds(const Problem& problem, TrialSize size, int64_t 
 struct FoldRun {
   RoundMaker maker;
   Metric metric;
+  double loss = 0;
 
   FoldRun(const Parameters& parameters, const Problem& fold, Device& device)
-      : maker(parameters, fold, device),
-        metric(make_metrics(parameters.task, fold.validation.value().data.targets,
-                            fold.start.schema.classes.size())
-                   .front()) {}
+      : maker(parameters, fold, device) {
+    // A metric of the user's, such as accuracy, may move in steps too coarse to steer by.
+    TaskParameters task = parameters.task;
+    task.metric = Names();
+    const Targets& targets = fold.validation.value().data.targets;
+    metric = make_metrics(task, targets, fold.start.schema.classes.size()).front();
+  }
+
+  void advance() {
+    maker.grow_round();
+    const StageTimer timer("metrics");
+    const double value = metric.evaluate(maker.scores(RowSet::validation));
+    loss = metric.higher_is_better ? -value : value;
+  }
 };
 
-/// A metric with no value on a fold, as AUC has none on one class, has none in any round.
-double mean_loss(std::deque<FoldRun>& runs) {
-  const StageTimer timer("metrics");
+/// Leaves out a fold on which the metric has no value, as concordance has none without an event.
+double mean_loss(const std::deque<FoldRun>& runs) {
   double sum = 0;
   double count = 0;
-  for (FoldRun& run : runs) {
-    const double value = run.metric.evaluate(run.maker.scores(RowSet::validation));
-    if (std::isnan(value)) continue;
-    sum += run.metric.higher_is_better ? -value : value;
+  for (const FoldRun& run : runs) {
+    if (std::isnan(run.loss)) continue;
+    sum += run.loss;
     count += 1;
   }
   return count > 0 ? sum / count : std::numeric_limits<double>::infinity();
@@ -77,14 +88,13 @@ double mean_loss(std::deque<FoldRun>& runs) {
 }  // namespace
 
 bool Trials::are_possible(const Problem& problem) {
-  const Dataset& data = problem.training.data;
   constexpr uint32_t least_rows = 50;
-  return problem.validation ||
-         (data.bins.rows >= least_rows && separable_units(data.targets) >= fold_count);
+  const Dataset& data = problem.training.data;
+  return data.bins.rows >= least_rows && separable_units(data.targets) >= fold_count;
 }
 
-Trials::Trials(const Parameters& parameters, const Problem& problem, TrialSize size, Device& device)
-    : device_(device), folds_(make_folds(problem, size, *parameters.boosting.seed)) {
+Trials::Trials(const Parameters& parameters, const Problem& problem, size_t outputs, Device& device)
+    : device_(&device), folds_(make_folds(problem, outputs, *parameters.boosting.seed)) {
   for (Problem& fold : folds_) {
     // Judged without its class weights, a weighted model would only seem to get worse.
     for (Examples* examples : {&fold.training, &fold.validation.value()}) {
@@ -94,16 +104,21 @@ Trials::Trials(const Parameters& parameters, const Problem& problem, TrialSize s
   }
 }
 
+uint32_t Trials::rows() const {
+  const Problem& fold = folds_.front();
+  return fold.training.data.bins.rows + fold.validation.value().data.bins.rows;
+}
+
 TrialResult Trials::run(const Parameters& parameters) const {
   std::deque<FoldRun> runs;
-  for (const Problem& fold : folds_) runs.emplace_back(parameters, fold, device_);
-  const size_t last = *parameters.boosting.rounds;
-  // A forest's scores mean nothing until all its trees are in.
-  const size_t first_judged = *parameters.boosting.booster == Booster::forest ? last : 1;
-  TrialResult best{std::numeric_limits<double>::infinity(), first_judged};
-  for (size_t round = 1; round <= last; ++round) {
-    for (FoldRun& run : runs) run.maker.grow_round();
-    if (round < first_judged) continue;
+  for (const Problem& fold : folds_) runs.emplace_back(parameters, fold, *device_);
+  // There are several folds only of a table too small for threads to share one tree well.
+  const size_t each_task = device_->allows_parallel_backends() ? 1 : runs.size();
+  TrialResult best{std::numeric_limits<double>::infinity(), 1};
+  for (size_t round = 1; std::cmp_less_equal(round, *parameters.boosting.rounds); ++round) {
+    parallel_ranges(runs.size(), each_task, [&](size_t begin, size_t end) {
+      for (size_t fold = begin; fold < end; ++fold) runs[fold].advance();
+    });
     if (const double loss = mean_loss(runs); loss < best.loss) best = {loss, round};
     const size_t patience = 15 + (best.rounds / 5);
     if (round >= best.rounds + patience) break;

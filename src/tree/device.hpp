@@ -17,6 +17,8 @@ class Device {
 
   virtual std::unique_ptr<Binner> make_binner() = 0;
   virtual std::unique_ptr<Backend> make_backend(const BackendInput& input) = 0;
+  /// Whether different threads may each drive a back end of their own at once.
+  [[nodiscard]] virtual bool allows_parallel_backends() const { return false; }
 };
 
 }  // namespace boostbin
