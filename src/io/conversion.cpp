@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cmath>
 #include <limits>
 #include <utility>
@@ -33,6 +34,18 @@ void report_counts(const Schema& schema, const std::vector<uint64_t>& counts, st
     }
   }
   if (rest != 0) log::warning("{} more columns: {} {}", columns - most, rest, many);
+}
+
+/// Without names, a column added in front cannot be told from one added at the end.
+void warn_of_surplus_columns(const Source& source, const Schema& schema) {
+  if (source.layout.is_sparse() || source.layout.has_header) return;
+  size_t known = 0;
+  for (const std::string& name : expected_names(schema, schema.roles)) {
+    known = std::max<size_t>(known, numbered_name(name, 'c').value_or(0));
+  }
+  if (source.layout.names.size() <= known) return;
+  log::warning("{}: there are {} columns and no header; the first {} are taken for the model's",
+               source.file.name(), source.layout.names.size(), known);
 }
 
 }  // namespace
@@ -178,6 +191,7 @@ void bind_to_model(Source& source, Input& input, const Schema& schema, const Tar
     roles.weight.clear();
   }
   bind_columns(source, schema, roles);
+  warn_of_surplus_columns(source, schema);
   if (rules.labelled) bind_label(source, roles);
   settle_cells(source, schema, dialect);
   source.layout.sample = {};

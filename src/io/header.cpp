@@ -29,21 +29,28 @@ bool counts_from_zero(const SampleRecord& record) {
   return next > 1;
 }
 
+/// These words are too often marks for a gap to say anything about a header.
+bool is_usual_gap(const std::string& cell) {
+  const CellParameters usual;
+  const std::string word = folded_name(cell);
+  return std::ranges::any_of(*usual.missing,
+                             [&](const std::string& gap) { return folded_name(gap) == word; });
+}
+
 /// Whether the first record is all text, above a column of figures.
 bool heads_figures(Records records) {
   const SampleRecord& top = records.front();
   if (count_figures(top) != 0 || top.filled() + 1 < top.used()) return false;
   for (size_t column = 0; column < top.cells.size(); ++column) {
-    // The shortest words are too often marks for a gap.
-    const std::string word = folded_name(top.cells[column]);
-    if (word.empty() || word == "?" || word == "na" || word == "n/a" || word == "nan" ||
-        word == "null") {
-      continue;
+    if (is_usual_gap(top.cells[column])) continue;
+    size_t figures = 0;
+    size_t present = 0;
+    for (const SampleRecord& row : records.subspan(1)) {
+      if (column >= row.cells.size() || is_usual_gap(row.cells[column])) continue;
+      ++present;
+      figures += is_figure(row.cells[column]) ? 1 : 0;
     }
-    const auto has_figure = [&](const SampleRecord& record) {
-      return column < record.cells.size() && is_figure(record.cells[column]);
-    };
-    if (records.size() > 1 && std::ranges::all_of(records.subspan(1), has_figure)) return true;
+    if (present != 0 && figures == present) return true;
   }
   return false;
 }

@@ -3,9 +3,13 @@
 #include <fmt/core.h>
 #include <gmock/gmock.h>
 
+#include <fstream>
 #include <initializer_list>
 
+#include "boostbin/error.hpp"
+#include "io/conversion.hpp"
 #include "io/digest.hpp"
+#include "support/reading.hpp"
 
 namespace boostbin::test {
 namespace {
@@ -234,10 +238,41 @@ TEST(Reading, BrokenFilesAreRefusedWithTheLineAndTheCause) {
   expect_refusals(2, {
                          {"a,b\n1,2\n", "no column 'y', which label names / the header has 'a'"},
                          {"1,2\n3,4\n", "no header was found, so the columns are c1 to c2"},
+                         {"a,b\n1,u\n,v\n", "no column 'c2'", "label = 'c2'"},
                          {good, "no column 'z', which ignore names", "ignore = 'z'"},
                          {good, "named by both label and weight", "weight = 'y'"},
                          {"x,y\n1,a\n1,b\n", "no label is 'c'", "positive = 'c'"},
                      });
+}
+
+TEST(Reading, TheRowCountIsRefusedBeforeItWraps) {
+  constexpr int chunk_rows = 1 << 12;
+  const std::string margin(text_margin, ' ');
+  std::string text = margin + rows_of(chunk_rows, "1\n") + margin;
+  const MemoryFile file("");
+  const Source source{.file = InputFile(file.path()), .layout = {.names = {"x"}}};
+  Rows rows;
+  RowBlock block;
+  rows.parse({text.data() + text_margin, 2 * chunk_rows}, source, {.labelled = false},
+             block.targets);
+  RowCounter counter;
+  for (int chunk = 1; chunk < (1 << 19); ++chunk) counter.number(block, rows, source);
+  EXPECT_EQ(counter.rows(), (uint64_t{1} << 31) - chunk_rows);
+  EXPECT_THROW(counter.number(block, rows, source), DataError);
+}
+
+TEST(Reading, AFileThatChangesBetweenThePassesIsRefused) {
+  struct Rewriter final : SurveyObserver {
+    void restart() override {}
+    void observe(const RowBlock& /*block*/) override { std::ofstream(path) << "7 1:5\n7 1:6\n"; }
+    std::string path;
+  } rewriter;
+  const MemoryFile file("7 1:1\n");
+  rewriter.path = file.path();
+  Table table({file.path()}, {});
+  const Survey survey = table.survey(rewriter);
+  EXPECT_THAT([&] { table.read(survey, [](const RowBlock& /*block*/) {}); },
+              testing::ThrowsMessage<DataError>(HasSubstr("changed while it was being read")));
 }
 
 TEST(Reading, DroppedRowsLeaveNoTrace) {
@@ -279,6 +314,8 @@ TEST(Reading, ScoringTakesColumnsAndTypesFromTheModel) {
   EXPECT_THAT(digest_of_scoring(training, "Unit Price,c\n1,new\n2,old\n,7\n").log,
               testing::AllOf(HasSubstr("column 'c': 2 unseen categories"),
                              HasSubstr("column 'Unit Price': 1 missing value")));
+  EXPECT_THAT(digest_of_scoring("1,7\n", "0,1,7\n", "label = 'c2'").log,
+              HasSubstr("there are 3 columns and no header; the first 2 are taken"));
   EXPECT_EQ(digest_of_scoring("x,y\n1,0\n2,1\n", "x,y\n1,1.0\n", "", true).table, "x y | 1 [1]");
   EXPECT_EQ(digest_of_scoring(training, "Unit Price,c,y\n1,7,YES\n", "", true).table,
             "Unit Price c y | 1 [7] [yes]");
