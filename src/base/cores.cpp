@@ -1,6 +1,7 @@
 #include "base/cores.hpp"
 
 #include <omp.h>
+#include <sys/resource.h>
 
 #include <algorithm>
 #include <cstdint>
@@ -45,6 +46,14 @@ std::optional<int> quota_cores(const std::filesystem::path& root) {
 int usable_cores() {
   const int allowed = omp_get_num_procs();
   return std::min(allowed, quota_cores("/").value_or(allowed));
+}
+
+int threads_that_fit(int wanted) {
+  // Each thread reserves a stack of 8 MiB and a heap of 64 MiB, however little it uses.
+  constexpr rlim_t reserved = rlim_t{72} << 20;
+  rlimit limit{};
+  if (getrlimit(RLIMIT_AS, &limit) != 0) return wanted;
+  return static_cast<int>(std::min<rlim_t>(wanted, 1 + (limit.rlim_cur / 4 / reserved)));
 }
 
 }  // namespace boostbin

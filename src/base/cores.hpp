@@ -8,6 +8,9 @@ namespace boostbin {
 /// The cores that this process may use: its CPU affinity, capped by its container's quota.
 int usable_cores();
 
+/// `wanted`, or as many threads as fit in a quarter of the address space that `ulimit -v` allows.
+int threads_that_fit(int wanted);
+
 /// The tightest CPU quota, in whole cores, on this process's control group (version 1 or 2) and
 /// the groups above it. `root` stands for `/`.
 std::optional<int> quota_cores(const std::filesystem::path& root);

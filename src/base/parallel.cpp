@@ -118,7 +118,7 @@ Membership& membership() {
 }  // namespace
 
 void with_threads(int threads, const std::function<void()>& body) {
-  if (threads == 0) threads = usable_cores();
+  threads = threads_that_fit(threads == 0 ? usable_cores() : threads);
   if (threads == 1 || membership().team != nullptr) {
     body();
     return;

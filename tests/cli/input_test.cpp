@@ -128,7 +128,7 @@ TEST(Input, CompressedFilesAreReadWholeOrNotAtAll) {
 #ifndef __SANITIZE_ADDRESS__
 Outcome train_in_little_memory(const std::string& table, const std::string& flags = "") {
   return Workspace().shell("{ " + table + "; } > table 2> noise; ulimit -v 400000; " +
-                           "boostbin train --data table --label y --rounds 1 --threads 2 " + flags);
+                           "boostbin train --data table --label y --rounds 1 --threads 64 " + flags);
 }
 
 TEST(Limits, AreNamedEvenInLittleMemory) {
