@@ -3,6 +3,7 @@ project(boostbin VERSION 0.1.0 LANGUAGES CXX)
 
 option(BOOSTBIN_TESTS "Build the tests" OFF)
 option(BOOSTBIN_CUDA "Build the CUDA back end if a CUDA compiler is found" ON)
+option(BOOSTBIN_ONNX "Build ONNX export if ONNX and protobuf are found" ON)
 option(BOOSTBIN_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 option(BOOSTBIN_FUZZ "With the tests, build the libFuzzer targets" OFF)
 
@@ -12,7 +13,7 @@ include(cmake/dependencies.cmake)
 include(cmake/targets.cmake)
 
 # Each folder may include only those before it.
-foreach(folder base config io model binning objective metric tree cpu cuda training api)
+foreach(folder base config io model binning objective metric tree cpu cuda training api exchange)
   add_subdirectory(src/${folder})
 endforeach()
 add_subdirectory(apps/boostbin)

@@ -3,7 +3,9 @@ add_executable(boostbin
   devices.cpp
   eval.cpp
   explain.cpp
+  export.cpp
   flag_spelling.cpp
+  import.cpp
   inspect.cpp
   main.cpp
   options.cpp
@@ -11,5 +13,6 @@ add_executable(boostbin
   quick_start.cpp
   train.cpp)
 target_link_libraries(boostbin PRIVATE boostbin_api boostbin_devices boostbin_train CLI11::CLI11)
+target_link_libraries(boostbin PRIVATE boostbin_exchange)
 target_compile_definitions(boostbin PRIVATE BOOSTBIN_VERSION="${PROJECT_VERSION}")
 install(TARGETS boostbin)

@@ -52,6 +52,8 @@ Command predict_command();
 Command eval_command();
 Command explain_command();
 Command inspect_command();
+Command export_command();
+Command import_command();
 Command devices_command();
 
 /// Runs the command that `words` name, or prints help or the version. Throws `Error`.

@@ -57,6 +57,15 @@ Option count_option(std::string name, std::string help, std::optional<size_t>& t
           }};
 }
 
+Option text_option(std::string name, std::string value_name, std::string help,
+                   std::string& target) {
+  return {.name = std::move(name),
+          .help = std::move(help),
+          .arity = Arity::one,
+          .value_name = std::move(value_name),
+          .take = [&target](std::string_view, const std::string& text) { target = text; }};
+}
+
 Option model_argument(std::string& path) {
   return {.name = "MODEL",
           .help = "A model that 'boostbin train' wrote.",

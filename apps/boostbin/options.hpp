@@ -15,6 +15,7 @@ namespace boostbin {
 
 Option switch_option(std::string name, std::string help, bool& target);
 Option count_option(std::string name, std::string help, std::optional<size_t>& target);
+Option text_option(std::string name, std::string value_name, std::string help, std::string& target);
 Option model_argument(std::string& path);
 Option output_option(std::string& path);
 Option keep_option(Names& columns);

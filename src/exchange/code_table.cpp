@@ -1,0 +1,132 @@
+#include "exchange/code_table.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+#include <optional>
+#include <utility>
+
+#include "exchange/json.hpp"
+#include "exchange/text.hpp"
+#include "model/lookup.hpp"
+
+namespace boostbin {
+namespace {
+
+std::string column_entry(const Column& column) {
+  std::string entry = R"({"name":)" + json_text(column.name);
+  if (column.type == ColumnType::date) entry += R"(,"date":true)";
+  if (column.type == ColumnType::category) {
+    entry += R"(,"categories":)" + json_texts(column.categories);
+  }
+  return entry + '}';
+}
+
+std::string statistic_entry(const LookupFeature& lookup) {
+  std::string rows;
+  for (size_t row = 0; row < lookup.keys.size(); ++row) {
+    rows += row == 0 ? "[" : ",[";
+    for (size_t digit = lookup.columns.size(); digit-- > 0;) {
+      const auto code = static_cast<uint32_t>(lookup.keys[row] >> (32 * digit));
+      rows += std::to_string(int64_t{code} - 1) + ',';
+    }
+    rows += json_float(lookup.values[row]) + ']';
+  }
+  return fmt::format(R"({{"name":{},"columns":[{}],"fallback":{},"rows":[{}]}})",
+                     json_text(lookup.name), listed(lookup.columns, ","),
+                     json_float(lookup.fallback), rows);
+}
+
+ForeignColumn read_column_entry(const JsonValue& entry) {
+  ForeignColumn column{.name = entry["name"].text(),
+                       .is_date = entry.has("date") && entry["date"].whole(0, 1) == 1};
+  if (entry.has("categories")) name_codes(entry["categories"], column);
+  return column;
+}
+
+LookupFeature read_statistic_entry(const JsonValue& entry,
+                                   const std::vector<ForeignColumn>& columns) {
+  LookupFeature lookup{.name = entry["name"].text(), .fallback = entry["fallback"].float32()};
+  if (entry["columns"].size() != 2) entry.fail("holds one that is not of two columns");
+  for (const JsonValue& place : entry["columns"].items()) {
+    lookup.columns.push_back(place.whole(0, std::ssize(columns) - 1));
+    const std::optional<Names>& names = columns[lookup.columns.back()].categories;
+    // Otherwise the codes would change on the way in.
+    if (!names || !std::ranges::is_sorted(*names) ||
+        columns[lookup.columns.back()].has_numeric_names) {
+      entry.fail("needs columns whose categories are text in byte order");
+    }
+  }
+  std::map<uint64_t, float> values;
+  for (const JsonValue& row : entry["rows"].items()) {
+    uint64_t key = 0;
+    for (size_t digit = 0; digit < 2; ++digit) {
+      const Names& names = *columns[lookup.columns[digit]].categories;
+      const int64_t code = row.at(digit).whole(-1, std::ssize(names) - 1);
+      key = extend_key(key, code < 0 ? std::nanf("") : static_cast<float>(code));
+    }
+    if (!values.emplace(key, row.at(2).float32()).second) row.fail("lists a pair twice");
+  }
+  for (const auto& [key, value] : values) {
+    lookup.keys.push_back(key);
+    lookup.values.push_back(value);
+  }
+  return lookup;
+}
+
+void replace_inputs(const JsonValue& table, ForeignModel& foreign) {
+  std::vector<LookupFeature>& lookups = foreign.model.lookups;
+  const size_t inputs = foreign.columns.size() + lookups.size();
+  foreign.columns.clear();
+  lookups.clear();
+  foreign.doubt.clear();
+  for (const JsonValue& entry : table["columns"].items()) {
+    foreign.columns.push_back(read_column_entry(entry));
+  }
+  if (table.has("statistics")) {
+    for (const JsonValue& entry : table["statistics"].items()) {
+      lookups.push_back(read_statistic_entry(entry, foreign.columns));
+    }
+  }
+  if (foreign.columns.size() + lookups.size() != inputs) {
+    table.fail(fmt::format("lists {} inputs, but the model has {}",
+                           foreign.columns.size() + lookups.size(), inputs));
+  }
+}
+
+}  // namespace
+
+std::string code_table(const Model& model, Statistics statistics) {
+  const Schema& schema = model.schema;
+  return fmt::format(
+      R"({{"label":{},"group":{},"event":{},"classes":{},"missing":{},"absent":"{}",)"
+      R"("date_format":{},"columns":[{}],"statistics":[{}]}})",
+      json_text(schema.roles.label), json_text(schema.roles.group), json_text(schema.roles.event),
+      json_texts(schema.classes), json_texts(schema.missing),
+      schema.absent == Absent::zero ? "zero" : "missing", json_text(schema.date_format),
+      listed(schema.columns, ",", column_entry),
+      statistics == Statistics::inputs ? listed(model.lookups, ",", statistic_entry) : "");
+}
+
+void apply_code_table(std::string_view text, ForeignModel& foreign) {
+  const JsonValue table = JsonValue::parse(text, "the code table");
+  Schema& schema = foreign.model.schema;
+  replace_inputs(table, foreign);
+  for (const auto& [key, target] : {std::pair{"label", &schema.roles.label},
+                                    {"group", &schema.roles.group},
+                                    {"event", &schema.roles.event},
+                                    {"date_format", &schema.date_format}}) {
+    if (table.has(key)) *target = table[key].text();
+  }
+  if (table.has("classes")) schema.classes = table["classes"].cells();
+  if (table.has("missing")) schema.missing = table["missing"].cells();
+  if (table.has("absent")) {
+    const std::string absent = table["absent"].text();
+    if (absent != "zero" && absent != "missing") table["absent"].fail("is not zero or missing");
+    schema.absent = absent == "zero" ? Absent::zero : Absent::missing;
+  }
+}
+
+}  // namespace boostbin

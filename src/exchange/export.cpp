@@ -1,0 +1,157 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <set>
+#include <utility>
+
+#include "api/model_settings.hpp"
+#include "base/log.hpp"
+#include "base/output_file.hpp"
+#include "boostbin/exchange.hpp"
+#include "exchange/code_table.hpp"
+#include "exchange/formats.hpp"
+#include "exchange/rewrite.hpp"
+#include "io/cells.hpp"
+#include "io/names.hpp"
+#include "io/numbers.hpp"
+#include "model/importance.hpp"
+#include "model/model_file.hpp"
+
+namespace boostbin {
+namespace {
+
+void check_export(const Export& request) {
+  const auto is_letter = [](char letter) {
+    return lower_ascii(letter) >= 'a' && lower_ascii(letter) <= 'z';
+  };
+  const auto continues_name = [&](char letter) {
+    return is_letter(letter) || letter == '_' || (letter >= '0' && letter <= '9');
+  };
+  if (!is_letter(request.prefix[0]) || !std::ranges::all_of(request.prefix, continues_name)) {
+    throw UsageError(fmt::format("--prefix: {} is not a name in C", shown(request.prefix)),
+                     "use a letter, and then letters, digits or underscores");
+  }
+  check_output_path(request.output, {request.model});
+  if (request.codes.empty()) return;
+  Names others{request.model};
+  if (!is_standard_output(request.output)) {
+    others.push_back(request.output);
+  } else if (is_standard_output(request.codes)) {
+    throw UsageError("the model and the code table cannot both go to standard output",
+                     "name a file with --output or --codes");
+  }
+  check_output_path(request.codes, others);
+}
+
+/// Refuses what XGBoost's and LightGBM's files have no place for.
+void check_plain_trees(const Model& model, const Export& request) {
+  const bool is_xgboost = request.format == ExportFormat::xgboost;
+  const std::string_view tool = is_xgboost ? "XGBoost" : "LightGBM";
+  const Roles& roles = model.schema.roles;
+  if (model.quantiles.size() > 1) {
+    throw DataError(fmt::format("{} cannot hold several quantiles that never cross", tool),
+                    "export to onnx or c, or train a model for each quantile");
+  }
+  if (!roles.offset.empty() || !roles.exposure.empty()) {
+    throw DataError(
+        fmt::format("{} cannot hold the {} column {}", tool,
+                    roles.offset.empty() ? "exposure" : "offset",
+                    shown(roles.offset.empty() ? roles.exposure : roles.offset)),
+        "export to onnx or c; or pass --without-offset, and add it to the margin yourself");
+  }
+  if (!model.lookups.empty()) {
+    Names names;
+    for (const LookupFeature& lookup : model.lookups) names.push_back(lookup.name);
+    if (request.codes.empty()) {
+      throw DataError(
+          fmt::format("{} cannot look up statistics of pairs of columns: {}", tool,
+                      list_names(names)),
+          "export to onnx or c; or pass --codes FILE, and give it those as further columns; or "
+          "train with --categories split");
+    }
+    log::warning("{} needs {} more columns, looked up in {}: {}", tool, names.size(), request.codes,
+                 list_names(names));
+  }
+  if (roles.label.empty() && is_xgboost == (model.schema.absent == Absent::zero)) {
+    log::warning("{} reads an absent LibSVM entry as {}, unlike this model, so give it dense rows",
+                 tool, is_xgboost ? "a gap" : "0");
+  }
+}
+
+/// Says what the other side must do to cells that boostbin would read by itself.
+void log_cell_rules(const Schema& schema) {
+  Names dates;
+  for (const Column& column : schema.columns) {
+    if (column.type == ColumnType::date) dates.push_back(column.name);
+  }
+  if (!dates.empty()) log::info("give {} as days since 1970", list_names(dates));
+  Names numbers = schema.missing;
+  std::erase_if(numbers, [](const std::string& word) { return !parse_number(word); });
+  if (!numbers.empty()) log::warning("give NaN for {}, which mean a gap", list_names(numbers));
+}
+
+std::string write_format(Model model, const Export& request, const TaskParameters& task) {
+  if (request.format == ExportFormat::xgboost) return write_xgboost(std::move(model), task);
+  if (request.format == ExportFormat::lightgbm) return write_lightgbm(std::move(model), task);
+  if (request.format == ExportFormat::onnx) return write_onnx(std::move(model));
+  return write_c(std::move(model), request.prefix);
+}
+
+}  // namespace
+
+Names input_names(const Model& model, std::string_view forbidden) {
+  Names names;
+  for (uint32_t input = 0; input < model.schema.columns.size() + model.lookups.size(); ++input) {
+    names.push_back(feature_name(model, input));
+  }
+  const std::set<std::string> originals(names.begin(), names.end());
+  std::set<std::string> taken;
+  Names changed;
+  for (std::string& name : names) {
+    const std::string original = name;
+    std::ranges::replace_if(
+        name, [&](uint8_t byte) { return byte < ' ' || forbidden.find(byte) != forbidden.npos; },
+        '_');
+    while (name.empty() || taken.contains(name) || (name != original && originals.contains(name))) {
+      name += '_';
+    }
+    taken.insert(name);
+    if (name != original) changed.push_back(name);
+  }
+  if (!changed.empty()) {
+    log::warning("the format cannot hold some names, which become {}", list_names(changed));
+  }
+  return names;
+}
+
+void export_model(const Export& request) {
+  check_export(request);
+  Model model = load_model(request.model);
+  const TaskParameters task = recorded_settings(model, request.model).task;
+  if (request.without_offset) model.schema.roles.offset = model.schema.roles.exposure = "";
+
+  std::string table;
+  const std::string bytes = within(request.model, [&] {
+    if (model.schema.columns.empty()) throw DataError("a model of no columns cannot be exported");
+    place_libsvm_columns(model);
+    const bool only_trees =
+        request.format == ExportFormat::xgboost || request.format == ExportFormat::lightgbm;
+    if (only_trees) {
+      replace_single_lookups(model);
+      check_plain_trees(model, request);
+    }
+    log_cell_rules(model.schema);
+    if (!request.codes.empty()) {
+      table = code_table(model, only_trees ? Statistics::inputs : Statistics::inside) + '\n';
+    }
+    return write_format(std::move(model), request, task);
+  });
+
+  // Neither file is replaced until both are written.
+  OutputFile output(request.output);
+  output.write(bytes);
+  if (!request.codes.empty()) write_file(request.codes, table);
+  output.commit();
+}
+
+}  // namespace boostbin

@@ -1,0 +1,71 @@
+#pragma once
+
+// Another tool's model as it was read: its nodes in any order, and its categories as codes.
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "boostbin/error.hpp"
+#include "exchange/json.hpp"
+#include "model/model.hpp"
+
+namespace boostbin {
+
+struct ForeignColumn {
+  std::string name;
+  bool is_date = false;
+  /// The name of each code, if they are known.
+  std::optional<Names> categories;
+  /// Whether those names were numbers, which a table may spell as 3 or as 3.0.
+  bool has_numeric_names = false;
+  /// The codes that training saw, if the file says.
+  std::vector<uint32_t> seen_codes;
+};
+
+inline void name_codes(const JsonValue& names, ForeignColumn& column) {
+  column.categories = names.cells();
+  column.has_numeric_names = names.size() > 0 && names.at(0).is_number();
+}
+
+struct ForeignNode {
+  /// All but `left` and `categories` is filled in.
+  Node node;
+  bool is_leaf = true;
+  size_t left = 0;
+  size_t right = 0;
+  /// The codes that go left, if the split tests a set.
+  std::optional<std::vector<uint32_t>> codes;
+};
+
+/// The root is node 0. Nodes that it does not reach are ignored.
+using ForeignTree = std::vector<ForeignNode>;
+
+struct ForeignModel {
+  /// All but the columns, the trees and the settings.
+  Model model;
+  std::vector<ForeignColumn> columns;
+  std::vector<ForeignTree> trees;
+  /// The parameter of the Huber, quantile or Tweedie loss.
+  std::optional<double> loss_parameter;
+  /// The code table that an export left in the file, if any.
+  std::string code_table;
+  /// Why the names of the categories cannot be trusted, unless a code table replaces them.
+  std::string doubt;
+};
+
+/// Checks every link, index and name. Throws `DataError`.
+Model adopt(ForeignModel foreign);
+
+/// Runs `work`, and puts `place` in front of any `DataError` from it.
+auto within(const std::string& place, auto&& work) {
+  try {
+    return work();
+  } catch (const DataError& error) {
+    throw DataError(place + ": " + error.what(), error.remedy());
+  }
+}
+
+}  // namespace boostbin

@@ -1,0 +1,147 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "exchange/code_table.hpp"
+#include "exchange/formats.hpp"
+#include "exchange/json.hpp"
+#include "exchange/objectives.hpp"
+#include "exchange/rewrite.hpp"
+#include "exchange/text.hpp"
+#include "exchange/thresholds.hpp"
+
+namespace boostbin {
+namespace {
+
+/// LightGBM weighs SHAP paths by counts of rows, which a model does not keep. Covers stand in for
+/// them: as they are if they are whole, and otherwise scaled up so that rounding loses little.
+std::vector<int64_t> lightgbm_counts(const Tree& tree) {
+  constexpr double most = 1e9;
+  double total = 0;
+  bool whole = true;
+  for (const Node& node : tree) {
+    if (!node.is_leaf()) continue;
+    total += std::abs(node.cover);
+    whole = whole && node.cover == std::floor(node.cover);
+  }
+  const double scale = whole && total <= most ? 1 : most / total;
+  std::vector<int64_t> counts(tree.size());
+  for (size_t index = tree.size(); index-- > 0;) {
+    const Node& node = tree[index];
+    counts[index] = node.is_leaf() ? std::llround(std::fmax(node.cover * scale, 1))
+                                   : counts[node.left] + counts[node.left + 1];
+  }
+  return counts;
+}
+
+std::string lightgbm_tree(const Tree& tree, size_t id) {
+  // Splits and leaves are numbered apart, and a leaf is referred to by its complement.
+  std::vector<size_t> splits;
+  std::vector<size_t> leaves;
+  std::vector<int64_t> references;
+  std::vector<uint32_t> words;
+  std::vector<size_t> boundaries{0};
+  for (const Node& node : tree) {
+    const size_t index = references.size();
+    references.push_back(node.is_leaf() ? ~std::ssize(leaves) : std::ssize(splits));
+    (node.is_leaf() ? leaves : splits).push_back(index);
+    if (!lists_categories(node)) continue;
+    words.insert(words.end(), node.categories.words().begin(), node.categories.words().end());
+    boundaries.push_back(words.size());
+  }
+
+  std::string text =
+      fmt::format("Tree={}\nnum_leaves={}\nnum_cat={}\n", id, leaves.size(), boundaries.size() - 1);
+  const auto add = [&](std::string_view key, const std::vector<size_t>& nodes, auto&& text_of) {
+    text += fmt::format("{}={}\n", key, listed(nodes, " ", text_of));
+  };
+  size_t sets = 0;
+  add("split_feature", splits, [&](size_t node) { return tree[node].feature; });
+  add("split_gain", splits, [&](size_t node) { return real_text(tree[node].gain); });
+  add("threshold", splits, [&](size_t node) {
+    return lists_categories(tree[node]) ? std::to_string(sets++)
+                                        : real_text(lightgbm_threshold(tree[node].threshold));
+  });
+  add("decision_type", splits, [&](size_t node) {
+    return lightgbm_nan_is_gap | (lists_categories(tree[node]) ? lightgbm_tests_set : 0) |
+           (tree[node].missing_goes_left ? lightgbm_gaps_go_left : 0);
+  });
+  add("left_child", splits, [&](size_t node) { return references[tree[node].left]; });
+  add("right_child", splits, [&](size_t node) { return references[tree[node].left + 1]; });
+
+  const std::vector<double> means = mean_values(tree);
+  const std::vector<int64_t> counts = lightgbm_counts(tree);
+  for (const auto& [kind, nodes] : {std::pair{"leaf", &leaves}, {"internal", &splits}}) {
+    const std::string prefix = kind;
+    add(prefix + "_value", *nodes, [&](size_t node) { return real_text(means[node]); });
+    add(prefix + "_weight", *nodes, [&](size_t node) { return real_text(tree[node].cover); });
+    add(prefix + "_count", *nodes, [&](size_t node) { return counts[node]; });
+  }
+  if (!words.empty()) {
+    text += fmt::format("cat_boundaries={}\ncat_threshold={}\n", listed(boundaries, " "),
+                        listed(words, " "));
+  }
+  return text + "is_linear=0\nshrinkage=1\n\n\n";
+}
+
+/// The values that a feature takes. A model does not keep the range of a number.
+std::string lightgbm_feature_info(const Column& column) {
+  if (column.type != ColumnType::category) return "[-inf:inf]";
+  std::vector<int> codes(column.categories.size() + 1);
+  std::iota(codes.begin(), codes.end(), -1);
+  return listed(codes, ":");
+}
+
+std::string lightgbm_objective(const Model& model) {
+  std::string line(exported_objective(lightgbm_objectives, model.objective));
+  if (model.objective == ObjectiveKind::binary) line += " sigmoid:1";
+  if (model.objective == ObjectiveKind::multiclass) {
+    line += fmt::format(" num_class:{}", model.outputs());
+  }
+  return line;
+}
+
+std::string lightgbm_loss(const Model& model, const TaskParameters& task) {
+  const auto section = [](std::string_view key, double value) {
+    return fmt::format("parameters:\n[{}: {}]\n\nend of parameters\n\n", key, value);
+  };
+  if (model.objective == ObjectiveKind::quantile) return section("alpha", model.quantiles[0]);
+  if (model.objective == ObjectiveKind::huber) return section("alpha", *task.huber_delta);
+  if (model.objective != ObjectiveKind::tweedie) return {};
+  return section("tweedie_variance_power", *task.tweedie_power);
+}
+
+}  // namespace
+
+std::string write_lightgbm(Model model, const TaskParameters& task) {
+  fold_intercepts(model);
+  list_categories_against_gaps(model);
+  std::string trees;
+  std::vector<size_t> sizes;
+  for (const Tree& tree : model.trees) {
+    const std::string text = lightgbm_tree(tree, sizes.size());
+    sizes.push_back(text.size());
+    trees += text;
+  }
+  std::vector<Column> inputs = model.schema.columns;
+  inputs.resize(inputs.size() + model.lookups.size());
+  Names category_lists;
+  for (const Column& column : inputs) {
+    if (column.type == ColumnType::category)
+      category_lists.push_back(json_texts(column.categories));
+  }
+  // Blanks part the names here, and LightGBM copies them into JSON with no escapes.
+  const Names names = input_names(model, R"( "\)");
+  return fmt::format(
+      "tree\nversion=v4\nnum_class={0}\nnum_tree_per_iteration={0}\nlabel_index=0\n"
+      "max_feature_idx={1}\nobjective={2}\nfeature_names={3}\nfeature_infos={4}\ntree_sizes={5}\n\n"
+      "{6}end of trees\n\n{7}{8}:{9}\n\npandas_categorical:[{10}]\n",
+      model.outputs(), inputs.size() - 1, lightgbm_objective(model), listed(names, " "),
+      listed(inputs, " ", lightgbm_feature_info), listed(sizes, " "), trees,
+      lightgbm_loss(model, task), code_table_key, code_table(model, Statistics::inputs),
+      listed(category_lists, ","));
+}
+
+}  // namespace boostbin

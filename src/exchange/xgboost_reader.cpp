@@ -1,0 +1,236 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "base/log.hpp"
+#include "exchange/formats.hpp"
+#include "exchange/json.hpp"
+#include "exchange/limits.hpp"
+#include "exchange/objectives.hpp"
+#include "exchange/thresholds.hpp"
+#include "io/cells.hpp"
+#include "io/limits.hpp"
+#include "model/link.hpp"
+
+namespace boostbin {
+namespace {
+
+size_t index_in(const JsonValue& value) { return value.whole(0, max_imported_index); }
+
+/// XGBoost keeps a parameter as text, which holds a number or a list of them.
+std::vector<JsonValue> xgboost_numbers(const JsonValue& group, std::string_view key) {
+  const JsonValue value = group[key];
+  if (value.is_number() || !value.text().starts_with('[')) return {value};
+  return JsonValue::parse(value.text(), key).items();
+}
+
+void read_xgboost_sets(const JsonValue& source, ForeignTree& tree) {
+  if (!source.has("categories_nodes")) return;
+  const JsonValue nodes = source["categories_nodes"];
+  const JsonValue categories = source["categories"];
+  size_t end = 0;
+  for (size_t set = 0; set < nodes.size(); ++set) {
+    ForeignNode& node = tree[nodes.at(set).whole(0, std::ssize(tree) - 1)];
+    const size_t start = index_in(source["categories_segments"].at(set));
+    if (start < end) categories.fail("has sets that overlap");
+    end = start + index_in(source["categories_sizes"].at(set));
+    // Pruning leaves the set of a split that it has made a leaf.
+    if (!node.codes) continue;
+    for (size_t item = start; item < end; ++item)
+      node.codes->push_back(index_in(categories.at(item)));
+  }
+}
+
+ForeignTree read_xgboost_tree(const JsonValue& source, double weight) {
+  const JsonValue shape = source["tree_param"];
+  if (shape.has("size_leaf_vector") && index_in(shape["size_leaf_vector"]) > 1) {
+    throw DataError("leaves that hold a vector (multi_output_tree) cannot be imported",
+                    "train with multi_strategy one_output_per_tree");
+  }
+  const JsonValue lefts = source["left_children"];
+  const JsonValue rights = source["right_children"];
+  const JsonValue features = source["split_indices"];
+  const JsonValue conditions = source["split_conditions"];
+  const JsonValue defaults = source["default_left"];
+  const JsonValue gains = source["loss_changes"];
+  const JsonValue covers = source["sum_hessian"];
+  const auto types = source.has("split_type") ? std::optional(source["split_type"]) : std::nullopt;
+
+  ForeignTree tree;
+  for (size_t index = 0; index < lefts.size(); ++index) {
+    ForeignNode& foreign = tree.emplace_back();
+    Node& node = foreign.node;
+    node.cover = covers.at(index).float32();
+    const float condition = conditions.at(index).float32();
+    if (lefts.at(index).number() == -1) {
+      node.value = weight * condition;
+      continue;
+    }
+    foreign.is_leaf = false;
+    foreign.left = index_in(lefts.at(index));
+    foreign.right = index_in(rights.at(index));
+    node.feature = index_in(features.at(index));
+    node.missing_goes_left = defaults.at(index).whole(0, 1) == 1;
+    node.gain = gains.at(index).float32();
+    if (types && types->at(index).whole(0, 1) == 1) foreign.codes.emplace();
+    // Listed categories go right in XGBoost, and so does every number if none is below.
+    if (foreign.codes || condition == -infinite_float) {
+      std::swap(foreign.left, foreign.right);
+      node.missing_goes_left = !node.missing_goes_left;
+      node.threshold = infinite_float;
+    } else {
+      node.threshold = float_below(condition);
+    }
+  }
+  read_xgboost_sets(source, tree);
+  return tree;
+}
+
+/// A round of XGBoost may hold several trees for each output. Each is a round here.
+std::vector<ForeignTree> read_xgboost_trees(const JsonValue& booster, const JsonValue& forest,
+                                            size_t outputs) {
+  std::vector<std::vector<ForeignTree>> by_output(outputs);
+  const JsonValue sources = forest["trees"];
+  for (size_t index = 0; index < sources.size(); ++index) {
+    within(fmt::format("tree {}", index), [&] {
+      const double weight =
+          booster.has("weight_drop") ? booster["weight_drop"].at(index).float32() : 1;
+      ForeignTree tree = read_xgboost_tree(sources.at(index), weight);
+      by_output[forest["tree_info"].at(index).whole(0, outputs - 1)].push_back(std::move(tree));
+    });
+  }
+  std::vector<ForeignTree> trees;
+  for (size_t index = 0; index < sources.size(); ++index) {
+    std::vector<ForeignTree>& own = by_output[index % outputs];
+    if (own.size() * outputs != sources.size()) {
+      throw DataError("the classes have unequal numbers of trees");
+    }
+    trees.push_back(std::move(own[index / outputs]));
+  }
+  return trees;
+}
+
+void read_xgboost_categories(const JsonValue& encoding, ForeignColumn& column) {
+  const JsonValue values = encoding["values"];
+  if (values.size() == 0) return;
+  if (!encoding.has("offsets")) {
+    name_codes(values, column);
+    return;
+  }
+  const JsonValue offsets = encoding["offsets"];
+  column.categories.emplace();
+  for (size_t code = 0, byte = 0; code + 1 < offsets.size(); ++code) {
+    std::string& name = column.categories->emplace_back();
+    const size_t end = offsets.at(code + 1).whole(byte, values.size());
+    for (; byte < end; ++byte) name += static_cast<char>(values.at(byte).whole(-128, 255));
+  }
+}
+
+void read_xgboost_columns(const JsonValue& learner, const JsonValue& forest,
+                          ForeignModel& foreign) {
+  const size_t count =
+      learner["learner_model_param"]["num_feature"].whole(1, max_exchanged_columns);
+  const Names names = learner.has("feature_names") ? learner["feature_names"].cells() : Names{};
+  if (!names.empty() && names.size() != count) {
+    throw DataError(fmt::format("there are {} names for {} features", names.size(), count));
+  }
+  const bool has_categories = forest.has("cats") && forest["cats"]["enc"].size() > 0;
+  const auto is_ascii = [](const std::string& name) {
+    return std::ranges::all_of(name, [](uint8_t byte) { return byte < 0x80; });
+  };
+  for (size_t index = 0; index < count; ++index) {
+    ForeignColumn& column = foreign.columns.emplace_back();
+    column.name = names.empty() ? fmt::format("f{}", index) : names[index];
+    if (has_categories) read_xgboost_categories(forest["cats"]["enc"].at(index), column);
+    // From pandas, XGBoost cuts the names' bytes at offsets that count letters. What comes out may
+    // look sound, so no such name can be trusted.
+    if (column.categories && !std::ranges::all_of(*column.categories, is_ascii)) {
+      foreign.doubt = fmt::format(
+          "column {}: XGBoost may have garbled the names of the categories, as some are not ASCII",
+          shown(column.name));
+    }
+  }
+}
+
+void read_xgboost_task(const JsonValue& learner, ForeignModel& foreign) {
+  Model& model = foreign.model;
+  const JsonValue objective = learner["objective"];
+  const JsonValue shape = learner["learner_model_param"];
+  model.objective = imported_objective(xgboost_objectives, objective["name"].text());
+  if (shape.has("num_target") && index_in(shape["num_target"]) > 1) {
+    throw DataError(model.objective == ObjectiveKind::quantile
+                        ? "several quantiles cannot be imported, as boostbin would sort them"
+                        : "several targets cannot be imported",
+                    "train a model for each");
+  }
+  for (const auto& [group, key] : {std::pair{"quantile_loss_param", "quantile_alpha"},
+                                   {"pseudo_huber_param", "huber_slope"},
+                                   {"tweedie_regression_param", "tweedie_variance_power"}}) {
+    if (!objective.has(group)) continue;
+    for (const JsonValue& value : xgboost_numbers(objective[group], key)) {
+      foreign.loss_parameter = respelt<double>(value.float32());
+    }
+  }
+
+  const bool is_multiclass = model.objective == ObjectiveKind::multiclass;
+  const size_t outputs = std::max<int64_t>(
+      1, shape["num_class"].whole(is_multiclass ? 2 : 0, is_multiclass ? max_label_classes : 1));
+  const std::vector<JsonValue> scores = xgboost_numbers(shape, "base_score");
+  if (scores.size() != 1 && scores.size() != outputs) {
+    throw DataError("base_score does not match the outputs");
+  }
+  for (size_t output = 0; output < outputs; ++output) {
+    double score = scores[output % scores.size()].float32();
+    if (model.objective == ObjectiveKind::binary) score /= 1 - score;
+    if (model.objective == ObjectiveKind::binary || has_log_link(model.objective)) {
+      score = score > 0 && std::isfinite(score) ? portable_log(score) : std::nan("");
+    }
+    if (!std::isfinite(score)) throw DataError("base_score is out of range for the objective");
+    model.intercepts.push_back(score);
+  }
+}
+
+void read_xgboost_attributes(const JsonValue& attributes, const JsonValue& forest,
+                             ForeignModel& foreign) {
+  if (attributes.has(code_table_key)) foreign.code_table = attributes[code_table_key].text();
+  if (!attributes.has("best_iteration")) return;
+  const JsonValue shape = forest["gbtree_model_param"];
+  const size_t best = (index_in(attributes["best_iteration"]) + 1) *
+                      (shape.has("num_parallel_tree") ? index_in(shape["num_parallel_tree"]) : 1);
+  if (best >= foreign.trees.size() / foreign.model.outputs()) return;
+  log::warning(
+      "every round is kept, as Booster.predict uses them; XGBoost's scikit-learn classes stop at "
+      "the best one, which is --rounds {}",
+      best);
+}
+
+}  // namespace
+
+ForeignModel read_xgboost(std::string_view text) {
+  const JsonValue file = JsonValue::parse(text, "the file");
+  if (!file.has("learner")) {
+    throw DataError("this JSON is not a model that XGBoost saved",
+                    "use save_model in XGBoost or LightGBM, not dump_model");
+  }
+  const JsonValue learner = file["learner"];
+  const JsonValue booster = learner["gradient_booster"];
+  const std::string kind = booster["name"].text();
+  if (kind != "gbtree" && kind != "dart") {
+    throw DataError(fmt::format("the booster {} cannot be imported", shown(kind)),
+                    "boostbin holds only trees");
+  }
+  const JsonValue forest = (booster.has("gbtree") ? booster["gbtree"] : booster)["model"];
+
+  ForeignModel foreign;
+  foreign.model.schema.absent = Absent::missing;
+  read_xgboost_task(learner, foreign);
+  read_xgboost_columns(learner, forest, foreign);
+  foreign.trees = read_xgboost_trees(forest.has("weight_drop") ? forest : booster, forest,
+                                     foreign.model.outputs());
+  if (learner.has("attributes")) read_xgboost_attributes(learner["attributes"], forest, foreign);
+  return foreign;
+}
+
+}  // namespace boostbin
