@@ -7,6 +7,7 @@ import argparse
 import json
 import os
 import shlex
+import shutil
 import subprocess
 import time
 from collections.abc import Mapping, Sequence
@@ -51,12 +52,18 @@ def names(text: str) -> list[str]:
     return text.split(",")
 
 
+def program(text: str) -> Path:
+    if not (found := shutil.which(text)):
+        raise argparse.ArgumentTypeError(f"{text} is not a program")
+    return Path(found).absolute()
+
+
 def common_parser(description: str | None) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         description=description, formatter_class=argparse.RawDescriptionHelpFormatter
     )
-    binary = BENCH.parent / "build/release/bin/boostbin"
-    parser.add_argument("--binary", type=Path, default=binary, help="the boostbin to measure")
+    binary = str(BENCH.parent / "build/release/bin/boostbin")
+    parser.add_argument("--binary", type=program, default=binary, help="the boostbin to measure")
     parser.add_argument("--threads", type=int, default=2, help="for every learner (default 2)")
     parser.add_argument("--output", type=Path, help="append the results here, as JSON lines")
     parser.add_argument(

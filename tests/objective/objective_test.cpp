@@ -184,11 +184,6 @@ TEST(Objective, ConstantLabelsGiveAFiniteConstantThatNeedsNoStep) {
       const std::vector<double> intercepts =
           make_objective(problem.task, problem.targets, problem.classes)->intercepts();
       for (const double intercept : intercepts) EXPECT_TRUE(std::isfinite(intercept));
-      if (kind == ObjectiveKind::quantile) {
-        // The pinball loss has a kink there, not a gradient of 0.
-        EXPECT_EQ(intercepts, std::vector(2, label));
-        continue;
-      }
       problem.margins = constant_margins(problem, intercepts);
       for (const Gradient gradient : all_gradients(problem)) EXPECT_NEAR(gradient.first, 0, 1e-6);
     }
