@@ -5,6 +5,8 @@
 #include <atomic>
 #include <cstdio>
 
+#include "base/progress_bar.hpp"
+
 namespace boostbin {
 
 std::string printable(std::string_view text) {
@@ -38,6 +40,7 @@ bool enabled(Level level) { return level >= least_level(); }
 void write(Level level, std::string_view line) {
   if (!enabled(level)) return;
   const std::string text = (level == Level::warning ? "warning: " : "") + printable(line) + '\n';
+  erase_progress_bar();
   // There is nowhere left to report a failure to write to standard error.
   static_cast<void>(std::fwrite(text.data(), 1, text.size(), stderr));
 }

@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <cmath>
 #include <optional>
 #include <span>
@@ -15,6 +14,7 @@
 #include "config/settings.hpp"
 #include "metric/metric.hpp"
 #include "training/checkpoint.hpp"
+#include "training/round_log.hpp"
 #include "training/round_maker.hpp"
 
 namespace boostbin {
@@ -48,19 +48,6 @@ class EarlyStopping {
   double best_value_ = std::nan("");
   std::vector<double> best_margins_;
 };
-
-void log_round(size_t round, size_t last, const std::vector<Metric>& metrics, RoundMaker& maker) {
-  const size_t every = std::clamp<size_t>(last / 10, 1, 100);
-  const log::Level level = round % every == 0 ? log::Level::info : log::Level::detail;
-  if (!log::enabled(level)) return;
-  const StageTimer timer("metrics");
-  std::string line = fmt::format("round {}/{}", round, last);
-  for (const Metric& metric : metrics) {
-    line += fmt::format("  valid {} {:.6g}", metric.name,
-                        metric.evaluate(maker.scores(RowSet::validation)));
-  }
-  log::write(level, line);
-}
 
 /// Takes each round from a checkpoint while it has one, and saves those that come after.
 class ResumableRounds {
@@ -114,6 +101,8 @@ Boosted boost(const Parameters& parameters, const Problem& problem, Device& devi
   RoundMaker maker(parameters, problem, device);
   const size_t first = maker.model().rounds();
   const size_t last = first + *boosting.rounds;
+  std::optional<RoundLog> round_log;
+  if (run == Run::final) round_log.emplace(parameters.task, problem, metrics, first, last);
   // A continued model may be best as it is.
   if (stopping && (first > 0 || last == 0))
     stopping->observe(first, maker.scores(RowSet::validation));
@@ -123,7 +112,7 @@ Boosted boost(const Parameters& parameters, const Problem& problem, Device& devi
     } else {
       maker.grow_round();
     }
-    if (run == Run::final) log_round(round, last, metrics, maker);
+    if (round_log) round_log->report(maker);
     if (stopping && !stopping->observe(round, maker.scores(RowSet::validation))) break;
   }
 
