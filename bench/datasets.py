@@ -23,6 +23,7 @@ class DataSet:
     categorical: tuple[str, ...] = ()
     exposure: str = ""
     event: str = ""
+    objective: str = ""
 
     @property
     def name(self) -> str:
@@ -42,16 +43,16 @@ class DataSet:
                 return path
         raise SystemExit(f"{self.folder}: there is no {part}.csv or {part}.svm")
 
-    def flags(self) -> list[str]:
-        """The training file and its column roles, for `boostbin train`."""
+    def flags(self, train: Path | None = None) -> list[str]:
+        """The training file, or `train` in its place, and the column roles, for `boostbin train`."""
         roles = {
-            "--data": str(self.file("train")),
+            "--data": str(train or self.file("train")),
             "--label": "" if self.is_libsvm else self.label,
             "--categorical": ",".join(self.categorical),
             "--exposure": self.exposure,
             "--event": self.event,
             # Nothing in a column of whole numbers says that they are classes.
-            "--objective": "multiclass" if self.task == "multiclass" else "",
+            "--objective": "multiclass" if self.task == "multiclass" else self.objective,
         }
         return [word for flag, value in roles.items() if value for word in (flag, value)]
 
@@ -73,4 +74,5 @@ def load(folder: Path) -> DataSet:
         tuple(meta.get("categorical", ())),
         meta.get("exposure", ""),
         meta.get("event", ""),
+        meta.get("objective", ""),
     )

@@ -1,5 +1,7 @@
 add_executable(boostbin
   command_line.cpp
+  completions.cpp
+  cv.cpp
   devices.cpp
   eval.cpp
   explain.cpp
@@ -11,8 +13,11 @@ add_executable(boostbin
   options.cpp
   predict.cpp
   quick_start.cpp
-  train.cpp)
-target_link_libraries(boostbin PRIVATE boostbin_api boostbin_devices boostbin_train CLI11::CLI11)
-target_link_libraries(boostbin PRIVATE boostbin_exchange)
+  shell_scripts.cpp
+  train.cpp
+  training_options.cpp
+  tune.cpp)
+target_link_libraries(boostbin PRIVATE
+  boostbin_api boostbin_devices boostbin_exchange boostbin_selection CLI11::CLI11)
 target_compile_definitions(boostbin PRIVATE BOOSTBIN_VERSION="${PROJECT_VERSION}")
 install(TARGETS boostbin)

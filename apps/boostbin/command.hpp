@@ -35,6 +35,8 @@ struct Option {
   std::string_view aliases;
   std::string_view group = "Options";
   bool required = false;
+  /// The values that a shell may offer.
+  Names choices;
 };
 
 struct Command {
@@ -50,11 +52,16 @@ struct Command {
 Command train_command();
 Command predict_command();
 Command eval_command();
+Command cv_command();
+Command tune_command();
 Command explain_command();
 Command inspect_command();
 Command export_command();
 Command import_command();
 Command devices_command();
+
+/// `commands` outlive the result, and may come to hold it.
+Command completions_command(const std::vector<Command>& commands);
 
 /// Runs the command that `words` name, or prints help or the version. Throws `Error`.
 void run_command_line(std::vector<Command> commands, Names words);

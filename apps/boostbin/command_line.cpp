@@ -54,8 +54,6 @@ void add_option(CLI::App& app, const Option& option, const TidyWords& tidy) {
 }
 
 void run_command(Command& command, std::span<const std::string> words) {
-  command.options.push_back(log_option("-q,--quiet", "Log only errors.", log::Level::error));
-  command.options.push_back(log_option("-v,--verbose", "Log details too.", log::Level::detail));
   TidyWords tidy = tidy_words(command, words);
 
   CLI::App app(command.summary, "boostbin " + command.name);
@@ -78,7 +76,7 @@ std::string overview(const std::vector<Command>& commands) {
       "boostbin trains gradient-boosted trees.\nUsage: boostbin COMMAND [OPTIONS]\n\nCommands:\n";
   std::string examples;
   for (const Command& command : commands) {
-    text += fmt::format("  {:10}{}\n", command.name, command.summary);
+    text += fmt::format("  {:13}{}\n", command.name, command.summary);
     examples += command.examples.substr(0, command.examples.find('\n') + 1);
   }
   return fmt::format(
@@ -106,6 +104,11 @@ bool is_logging_flag(const std::string& word) {
 }  // namespace
 
 void run_command_line(std::vector<Command> commands, Names words) {
+  commands.push_back(completions_command(commands));
+  for (Command& command : commands) {
+    command.options.push_back(log_option("-q,--quiet", "Log only errors.", log::Level::error));
+    command.options.push_back(log_option("-v,--verbose", "Log details too.", log::Level::detail));
+  }
   // These may come before the command too.
   std::ranges::rotate(words, std::ranges::find_if_not(words, is_logging_flag));
   if (words.empty()) throw UsageError("no command was given", "see 'boostbin --help'");

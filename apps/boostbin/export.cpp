@@ -52,7 +52,8 @@ Command export_command() {
                    .take = [request](
                                std::string_view,
                                const std::string& word) { request->format = format_named(word); },
-                   .required = true},
+                   .required = true,
+                   .choices = {"xgboost", "lightgbm", "onnx", "c"}},
                   output_option(request->output),
                   text_option("--codes", "PATH",
                               "Also write the code table: the columns in order, and the codes of "

@@ -27,6 +27,15 @@ Arity arity_of(const Key& key) {
   return key.scope == KeyScope::path && key.holds<Names>() ? Arity::many : Arity::one;
 }
 
+Names choices_of(const Key& key) {
+  Names words;
+  for (const KeyChoice& choice : key.choices) {
+    // A mark such as a comma is easier to give by its name.
+    words.emplace_back(spellings_of(choice.name, choice.aliases)[choice.name.size() == 1 ? 1 : 0]);
+  }
+  return words;
+}
+
 std::string help_for(const Key& key, const std::string& fallback) {
   std::string help(key.help);
   if (const auto allowed = allowed_values(key); !allowed.empty()) {
@@ -67,19 +76,15 @@ Option text_option(std::string name, std::string value_name, std::string help,
 }
 
 Option model_argument(std::string& path) {
-  return {.name = "MODEL",
-          .help = "A model that 'boostbin train' wrote.",
-          .arity = Arity::one,
-          .take = [&path](std::string_view, const std::string& text) { path = text; },
-          .required = true};
+  Option option = text_option("MODEL", "", "A model that 'boostbin train' wrote.", path);
+  option.required = true;
+  return option;
 }
 
 Option output_option(std::string& path) {
-  return {.name = "-o,--output",
-          .help = "Write here, and replace the file only on success. Default: standard output.",
-          .arity = Arity::one,
-          .value_name = "PATH",
-          .take = [&path](std::string_view, const std::string& text) { path = text; }};
+  return text_option("-o,--output", "PATH",
+                     "Write here, and replace the file only on success. Default: standard output.",
+                     path);
 }
 
 Option keep_option(Names& columns) {
@@ -107,7 +112,8 @@ Option key_option(const Key& key, ParameterReader& reader) {
           .take = [&reader](std::string_view spelling,
                             const std::string& text) { reader.read_flag(spelling, text); },
           .aliases = key.aliases,
-          .group = key.group};
+          .group = key.group,
+          .choices = choices_of(key)};
 }
 
 std::vector<Option> ScoringOptions::options(const Names& more_keys) {

@@ -56,7 +56,8 @@ std::vector<Option> output_options(PredictionOutput& output) {
            .arity = Arity::one,
            .value_name = "WORD",
            .take = [&output](std::string_view,
-                             const std::string& word) { output.kind = kind_named(word); }},
+                             const std::string& word) { output.kind = kind_named(word); },
+           .choices = {"value", "margin", "class", "leaf"}},
           keep_option(output.keep),
           spreadsheet_option(output.for_spreadsheet)};
 }

@@ -23,6 +23,9 @@ struct TrainingReport {
   double total_seconds = 0;
 };
 
+/// Every file that training reads. `-` is standard input.
+Names training_inputs(const Parameters& parameters);
+
 /// Trains on `parameters.data` and writes `parameters.model`. Throws `Error`.
 TrainingReport train(Parameters parameters);
 

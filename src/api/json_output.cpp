@@ -100,6 +100,20 @@ std::string evaluation_json(const Evaluation& evaluation) {
   return json_line(json);
 }
 
+std::string folds_json(const CrossValidation& validation) {
+  Json json;
+  for (const FoldResult& fold : validation.folds) {
+    json["folds"].push_back(metrics_json(fold.metrics));
+  }
+  json["mean"] = metrics_json(validation.mean);
+  json["std"] = metrics_json(validation.deviation);
+  for (const FoldResult& fold : validation.folds) {
+    json["rows"].push_back(fold.rows);
+    json["rounds"].push_back(fold.rounds);
+  }
+  return json_line(json);
+}
+
 std::string model_json(const Model& model, Parameters settings) {
   Json json;
   json["objective"] = name_of(model.objective);

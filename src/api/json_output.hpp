@@ -6,6 +6,7 @@
 #include <string>
 
 #include "boostbin/score.hpp"
+#include "boostbin/select.hpp"
 #include "boostbin/train.hpp"
 #include "model/model.hpp"
 
@@ -13,6 +14,7 @@ namespace boostbin {
 
 std::string report_json(const TrainingReport& report);
 std::string evaluation_json(const Evaluation& evaluation);
+std::string folds_json(const CrossValidation& validation);
 std::string model_json(const Model& model, Parameters settings);
 std::string tree_json(const Model& model, size_t tree);
 

@@ -133,6 +133,22 @@ std::string evaluation_text(const Evaluation& evaluation) {
   return aligned(std::move(rows));
 }
 
+std::string folds_text(const CrossValidation& validation) {
+  std::vector<Names> rows{{"fold", "rows", "rounds"}};
+  for (const MetricValue& metric : validation.mean) rows.front().push_back(metric.name);
+  const auto add = [&](Names row, const std::vector<MetricValue>& metrics) {
+    for (const MetricValue& metric : metrics) row.push_back(fmt::format("{:.6g}", metric.value));
+    rows.push_back(std::move(row));
+  };
+  for (const FoldResult& fold : validation.folds) {
+    add({std::to_string(rows.size()), std::to_string(fold.rows), std::to_string(fold.rounds)},
+        fold.metrics);
+  }
+  add({"mean", "", ""}, validation.mean);
+  add({"std", "", ""}, validation.deviation);
+  return aligned(std::move(rows));
+}
+
 std::string model_text(const Model& model) {
   return fmt::format("{}\n# Schema\n{}\n# Settings\n{}\n# Importances\n{}",
                      aligned(overview_rows(model)), aligned(column_rows(model.schema)),

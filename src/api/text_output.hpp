@@ -8,6 +8,7 @@
 #include <string_view>
 
 #include "boostbin/score.hpp"
+#include "boostbin/select.hpp"
 #include "model/model.hpp"
 
 namespace boostbin {
@@ -18,6 +19,7 @@ std::string_view name_of(ColumnType type);
 std::optional<Names> left_category_names(const Model& model, const Node& node);
 
 std::string evaluation_text(const Evaluation& evaluation);
+std::string folds_text(const CrossValidation& validation);
 std::string model_text(const Model& model);
 std::string tree_text(const Model& model, size_t tree);
 /// For Graphviz.

@@ -51,7 +51,7 @@ ProgressBar::~ProgressBar() { erase_progress_bar(); }
 void ProgressBar::show(double share, const std::function<std::string()>& status) {
   if (!is_drawn_) return;
   const double now = watch_.seconds();
-  if (now < next_drawing_) return;
+  if (now < next_drawing_ && drawn_width > 0) return;
   share = std::clamp(share, 0.0, 1.0);
   constexpr size_t length = 16;
   const std::string line =

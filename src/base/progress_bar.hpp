@@ -32,7 +32,7 @@ class ProgressBar {
   double next_drawing_ = 0;
 };
 
-/// Makes room for a line of the log. The bar comes back when it is next due.
+/// Makes room for a line of the log. The bar comes back when it is next shown.
 void erase_progress_bar();
 
 }  // namespace boostbin

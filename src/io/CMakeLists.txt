@@ -4,7 +4,7 @@ boostbin_library(io
     column_plan.cpp conversion.cpp csv_output.cpp dates.cpp dictionary.cpp grid.cpp header.cpp
     input.cpp input_file.cpp labels.cpp layout.cpp names.cpp number_style.cpp numbers.cpp
     profile.cpp rows.cpp rows_libsvm.cpp sample.cpp source.cpp stream.cpp survey.cpp survey_csv.cpp
-    survey_libsvm.cpp syntax.cpp table.cpp targets.cpp
+    survey_libsvm.cpp syntax.cpp table.cpp targets.cpp side_reader.cpp
   USES boostbin_base boostbin_config)
 target_link_libraries(boostbin_io PRIVATE
   FastFloat::fast_float hwy::hwy PkgConfig::utf8proc PkgConfig::xxhash PkgConfig::zstd ZLIB::ZLIB)

@@ -6,6 +6,7 @@
 #include "base/parallel.hpp"
 #include "boostbin/error.hpp"
 #include "io/conversion.hpp"
+#include "io/side_reader.hpp"
 
 namespace boostbin {
 namespace {
@@ -20,18 +21,9 @@ TargetRules stream_rules(const Schema& schema, const StreamOptions& options) {
 }
 
 std::vector<uint32_t> find_kept_columns(const Source& source, const Names& keep) {
-  if (keep.empty()) return {};
-  if (source.layout.is_sparse()) {
-    throw UsageError(source.file.name() + ": LibSVM has no columns of text to keep",
-                     "leave out --keep");
-  }
-  const ColumnFinder finder(source);
   std::vector<uint32_t> columns;
-  for (const std::string& name : keep) {
-    const auto column = finder.find(name);
-    if (!column) throw UsageError(finder.absence(name, "which --keep names"), finder.inventory());
-    columns.push_back(*column);
-  }
+  columns.reserve(keep.size());
+  for (const std::string& name : keep) columns.push_back(find_named_column(source, name, "--keep"));
   return columns;
 }
 

@@ -6,6 +6,7 @@
 #include "base/parallel.hpp"
 #include "boostbin/error.hpp"
 #include "io/conversion.hpp"
+#include "io/side_reader.hpp"
 #include "io/survey.hpp"
 
 namespace boostbin {
@@ -90,9 +91,10 @@ class Table::State {
     return survey;
   }
 
-  void read(const Survey& survey, const BlockConsumer& consume) {
+  void read(const Survey& survey, const BlockConsumer& consume, std::span<SideColumn> side) {
     Conversion conversion(survey.schema, rules_for(survey), false);
     for (const Source& source : sources_) {
+      const SideReader beside(side, source, survey.rows);
       convert(
           source, conversion,
           [&](Conversion::Worker& /*worker*/) {
@@ -103,8 +105,10 @@ class Table::State {
             if (names && !groups_.find(*names, worker.block.targets.groups)) {
               fail_changed_file(source.file.name());
             }
+            beside.copy(worker.rows, worker.block.first_row);
             consume(worker.block);
-          });
+          },
+          &beside);
     }
     if (conversion.counter().rows() != survey.rows) fail_changed_file(sources_.back().file.name());
   }
@@ -118,20 +122,24 @@ class Table::State {
 
   static void convert(const Source& source, Conversion& conversion,
                       const std::function<void(Conversion::Worker&)>& in_turn,
-                      const std::function<void(size_t, Conversion::Worker&)>& consume) {
-    source.read_again(
-        {.parse = [&](size_t index,
-                      std::span<char> text) { return conversion.parse(index, text, source); },
-         .number =
-             [&](size_t index) {
-               conversion.number(index, source);
-               in_turn(conversion.worker(index));
-             },
-         .consume =
-             [&](size_t index) {
-               if (conversion.worker(index).block.rows != 0)
-                 consume(index, conversion.worker(index));
-             }});
+                      const std::function<void(size_t, Conversion::Worker&)>& consume,
+                      const SideReader* beside = nullptr) {
+    source.read_again({.parse =
+                           [&](size_t index, std::span<char> text) {
+                             const size_t lines = conversion.parse(index, text, source);
+                             if (beside != nullptr) beside->check(conversion.worker(index).rows);
+                             return lines;
+                           },
+                       .number =
+                           [&](size_t index) {
+                             conversion.number(index, source);
+                             in_turn(conversion.worker(index));
+                           },
+                       .consume =
+                           [&](size_t index) {
+                             if (conversion.worker(index).block.rows != 0)
+                               consume(index, conversion.worker(index));
+                           }});
   }
 
   Parameters parameters_;
@@ -150,8 +158,8 @@ Survey Table::survey(const Schema& schema, ObjectiveKind objective, SurveyObserv
   return state_->survey(schema, objective, observer);
 }
 
-void Table::read(const Survey& survey, const BlockConsumer& consume) {
-  state_->read(survey, consume);
+void Table::read(const Survey& survey, const BlockConsumer& consume, std::span<SideColumn> side) {
+  state_->read(survey, consume, side);
 }
 
 }  // namespace boostbin

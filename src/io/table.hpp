@@ -6,12 +6,14 @@
 #include <cstdint>
 #include <functional>
 #include <memory>
+#include <span>
 #include <string>
 #include <vector>
 
 #include "boostbin/parameters.hpp"
 #include "io/row_block.hpp"
 #include "io/schema.hpp"
+#include "io/side_column.hpp"
 
 namespace boostbin {
 
@@ -64,8 +66,8 @@ class Table {
   /// The same under a schema that is already settled, for a validation set or a continued model.
   Survey survey(const Schema& schema, ObjectiveKind objective, SurveyObserver& observer);
 
-  /// Every surveyed row, with all its targets.
-  void read(const Survey& survey, const BlockConsumer& consume);
+  /// Every surveyed row, with all its targets. Fills in the `side` columns on the way.
+  void read(const Survey& survey, const BlockConsumer& consume, std::span<SideColumn> side = {});
 
  private:
   class State;

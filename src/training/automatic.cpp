@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 #include <cmath>
 #include <optional>
 #include <string>
@@ -14,6 +13,7 @@
 #include "training/first_gradients.hpp"
 #include "training/target_statistics.hpp"
 #include "training/trials.hpp"
+#include "training/two_digits.hpp"
 
 namespace boostbin {
 namespace {
@@ -22,13 +22,6 @@ namespace {
 constexpr double trial_rate = 0.15;
 constexpr int most_trial_rounds = 400;
 constexpr std::array tree_sizes{2, 4, 10, 24, 64, 160, 400, 1000};
-
-/// Two digits are as good as more, and read better.
-double two_digits(double value) {
-  const std::string text = fmt::format("{:.1e}", value);
-  std::from_chars(text.data(), text.data() + text.size(), value);
-  return value;
-}
 
 struct GradientScale {
   size_t outputs = 0;

@@ -39,14 +39,14 @@ std::vector<MetricValue> final_metrics(const Parameters& parameters, const Probl
 
 }  // namespace
 
-Problem load_and_settle(Parameters& parameters, Device& device) {
+Problem load_and_settle(Parameters& parameters, Device& device, std::span<SideColumn> side) {
   std::optional<Model> initial;
   if (!parameters.boosting.init_model->empty()) {
     initial = load_model(*parameters.boosting.init_model);
     inherit_settings(*initial, parameters);
   }
   check_metrics(parameters.task);
-  Problem problem = load_problem(parameters, std::move(initial), device);
+  Problem problem = load_problem(parameters, std::move(initial), device, side);
   settle_defaults(problem.start.objective, parameters);
   validate(parameters);
   check_metrics(parameters.task);

@@ -63,20 +63,23 @@ void place_margins(const Predictor& predictor, const RowBlock& block, std::span<
 }
 
 Examples read_examples(Table& table, const Survey& survey, const CutMatrix& cuts, Binner& binner,
-                       const std::optional<Predictor>& initial) {
+                       const std::optional<Predictor>& initial, std::span<SideColumn> side = {}) {
   const StageTimer timer("read and bin");
   binner.use_cuts(cuts);
   BinMatrixBuilder matrix(cuts, survey.rows, absent_value(survey.schema.absent));
   TargetsBuilder targets(survey.rows);
   std::vector<double> margins(initial ? initial->outputs() * survey.rows : 0);
-  table.read(survey, [&](const RowBlock& block) {
-    thread_local std::vector<Bin> bins;
-    bins.resize(block.values.size());
-    binner.assign_bins(block, bins);
-    matrix.add(block, bins);
-    targets.add(block);
-    if (initial) place_margins(*initial, block, margins);
-  });
+  table.read(
+      survey,
+      [&](const RowBlock& block) {
+        thread_local std::vector<Bin> bins;
+        bins.resize(block.values.size());
+        binner.assign_bins(block, bins);
+        matrix.add(block, bins);
+        targets.add(block);
+        if (initial) place_margins(*initial, block, margins);
+      },
+      side);
   return {{std::move(matrix).finish(), std::move(targets).finish()}, std::move(margins)};
 }
 
@@ -97,7 +100,8 @@ std::pair<Survey, CutMatrix> survey_and_cut(Table& table, const Parameters& para
 
 }  // namespace
 
-Problem load_problem(const Parameters& parameters, std::optional<Model> initial, Device& device) {
+Problem load_problem(const Parameters& parameters, std::optional<Model> initial, Device& device,
+                     std::span<SideColumn> side) {
   const std::unique_ptr<Binner> binner = device.make_binner();
   Table table(*parameters.data, parameters);
   const auto [survey, cuts] = survey_and_cut(table, parameters, initial, *binner);
@@ -108,7 +112,7 @@ Problem load_problem(const Parameters& parameters, std::optional<Model> initial,
   if (initial) predictor.emplace(*initial);
   Problem problem{.start = initial ? std::move(*initial)
                                    : Model{.schema = survey.schema, .objective = survey.objective},
-                  .training = read_examples(table, survey, cuts, *binner, predictor)};
+                  .training = read_examples(table, survey, cuts, *binner, predictor, side)};
   if (!parameters.valid->empty()) {
     Table other(*parameters.valid, parameters);
     NoObserver unobserved;

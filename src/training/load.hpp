@@ -1,10 +1,12 @@
 #pragma once
 
 #include <optional>
+#include <span>
 #include <vector>
 
 #include "binning/bin_matrix.hpp"
 #include "boostbin/parameters.hpp"
+#include "io/side_column.hpp"
 #include "model/model.hpp"
 #include "tree/device.hpp"
 
@@ -26,6 +28,8 @@ struct Problem {
 };
 
 /// Surveys, sketches and bins `data` and `valid`. `initial` is the model to continue, if any.
-Problem load_problem(const Parameters& parameters, std::optional<Model> initial, Device& device);
+/// The `side` columns are filled in from `data`.
+Problem load_problem(const Parameters& parameters, std::optional<Model> initial, Device& device,
+                     std::span<SideColumn> side = {});
 
 }  // namespace boostbin

@@ -15,22 +15,14 @@
 #include "cuda/device.hpp"
 #include "model/model_file.hpp"
 #include "training/fit.hpp"
+#include "training/open_device.hpp"
 
 namespace boostbin {
 namespace {
 
-/// `name` has passed `validate`.
-std::unique_ptr<Device> open_device(const std::string& name) {
-  if (name == "cpu") return open_cpu_device();
-  const size_t colon = name.find(':');
-  return open_cuda_device(colon == std::string::npos ? 0 : std::stoi(name.substr(colon + 1)));
-}
-
 void check_outputs(const Parameters& parameters) {
-  Names inputs = *parameters.data;
-  inputs.insert(inputs.end(), parameters.valid->begin(), parameters.valid->end());
+  Names inputs = training_inputs(parameters);
   const BoostingParameters& boosting = parameters.boosting;
-  if (!boosting.init_model->empty()) inputs.push_back(*boosting.init_model);
   if (!boosting.checkpoint->empty()) {
     check_output_path(*boosting.checkpoint, inputs);
     inputs.push_back(*boosting.checkpoint);
@@ -39,6 +31,20 @@ void check_outputs(const Parameters& parameters) {
 }
 
 }  // namespace
+
+std::unique_ptr<Device> open_device(const std::string& name) {
+  if (name == "cpu") return open_cpu_device();
+  const size_t colon = name.find(':');
+  return open_cuda_device(colon == std::string::npos ? 0 : std::stoi(name.substr(colon + 1)));
+}
+
+Names training_inputs(const Parameters& parameters) {
+  Names inputs = parameters.data->empty() ? Names{"-"} : *parameters.data;
+  inputs.insert(inputs.end(), parameters.valid->begin(), parameters.valid->end());
+  const std::string& initial = *parameters.boosting.init_model;
+  if (!initial.empty()) inputs.push_back(initial);
+  return inputs;
+}
 
 TrainingReport train(Parameters parameters) {
   const Stopwatch watch;

@@ -8,6 +8,9 @@ boostbin_test(cli
     predict_test.cpp
     safety_test.cpp
     devices_test.cpp
+    objectives_test.cpp
+    selection_test.cpp
+    terminal_test.cpp
     usage_test.cpp
   USES boostbin_base test_command)
 add_dependencies(cli_test boostbin)

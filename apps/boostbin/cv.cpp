@@ -1,0 +1,79 @@
+#include <filesystem>
+#include <memory>
+
+#include "api/json_output.hpp"
+#include "api/text_output.hpp"
+#include "base/output_file.hpp"
+#include "boostbin/error.hpp"
+#include "options.hpp"
+#include "training_options.hpp"
+
+namespace boostbin {
+namespace {
+
+struct CvRequest {
+  TrainingOptions training;
+  FoldingOptions folding;
+  PredictionOutput predictions{.path = ""};
+  std::string output = "-";
+  bool json = false;
+};
+
+bool is_one_place(const std::string& first, const std::string& second) {
+  if (is_standard_output(first)) return is_standard_output(second);
+  const auto resolved = [](const std::string& path) {
+    std::error_code error;
+    const auto real = std::filesystem::weakly_canonical(std::filesystem::absolute(path), error);
+    return error ? path : real.string();
+  };
+  return resolved(first) == resolved(second);
+}
+
+std::optional<PredictionOutput> wanted_predictions(const CvRequest& request) {
+  const PredictionOutput& predictions = request.predictions;
+  if (predictions.path.empty()) {
+    if (predictions.keep.empty()) return std::nullopt;
+    throw UsageError("--keep applies only to the predictions",
+                     "name their file with --predictions");
+  }
+  if (is_one_place(predictions.path, request.output)) {
+    throw UsageError("the predictions and the metrics would go to the same place",
+                     "give --predictions and --output different files");
+  }
+  request.training.protect_config(predictions.path);
+  return predictions;
+}
+
+void run_cv(CvRequest& request) {
+  const Parameters& parameters = request.training.read();
+  request.training.protect_config(request.output);
+  check_output_path(request.output, training_inputs(parameters));
+  const CrossValidation result =
+      cross_validate(parameters, request.folding.folding(), wanted_predictions(request));
+  write_file(request.output, request.json ? folds_json(result) : folds_text(result));
+}
+
+}  // namespace
+
+Command cv_command() {
+  const auto request = std::make_shared<CvRequest>();
+  PredictionOutput& predictions = request->predictions;
+  Command command{
+      .name = "cv",
+      .summary = "Measure settings by cross-validation.",
+      .examples =
+          "  boostbin cv --data houses.csv --label price --folds 5\n"
+          "  boostbin cv config.toml --fold-by patient --predictions oof.csv --keep id\n"
+          "  boostbin cv config.toml --time date --json\n",
+      .options = {output_option(request->output),
+                  switch_option("--json", "Write JSON.", request->json),
+                  text_option("--predictions", "PATH",
+                              "Write each row's out-of-fold prediction here.", predictions.path),
+                  keep_option(predictions.keep), spreadsheet_option(predictions.for_spreadsheet)},
+      .run = [request] { run_cv(*request); }};
+  request->folding.add_to(command);
+  request->training.add_to(command);
+  return command;
+}
+
+}  // namespace boostbin

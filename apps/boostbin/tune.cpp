@@ -1,0 +1,65 @@
+#include <fmt/core.h>
+
+#include <memory>
+
+#include "base/interrupt.hpp"
+#include "base/output_file.hpp"
+#include "boostbin/error.hpp"
+#include "config/spelling.hpp"
+#include "options.hpp"
+#include "training_options.hpp"
+
+namespace boostbin {
+namespace {
+
+struct TuneRequest {
+  TrainingOptions training;
+  FoldingOptions folding;
+  Budget budget;
+  std::string output = "-";
+};
+
+Option time_limit_option(std::optional<double>& seconds) {
+  return {.name = "--time-limit",
+          .help = "End the search after this long, and print the best so far.",
+          .arity = Arity::one,
+          .value_name = "SECONDS",
+          .take = [&seconds](std::string_view, const std::string& text) {
+            seconds = parse_real(text);
+            if (!seconds) {
+              throw UsageError(fmt::format("--time-limit: '{}' is not a number of seconds", text));
+            }
+          }};
+}
+
+void run_tune(TuneRequest& request) {
+  const Parameters& parameters = request.training.read();
+  request.training.protect_config(request.output);
+  check_output_path(request.output, training_inputs(parameters));
+  write_file(request.output, tune(parameters, request.folding.folding(), request.budget));
+  throw_if_interrupted("the best config so far is written");
+}
+
+}  // namespace
+
+Command tune_command() {
+  const auto request = std::make_shared<TuneRequest>();
+  Command command{
+      .name = "tune",
+      .summary = "Search for better settings, and print the best as a config.",
+      .examples =
+          "  boostbin tune --data houses.csv --label price --trials 30 > best.toml\n"
+          "  boostbin tune config.toml --time-limit 600 --learning-rate 0.05 | boostbin train -\n",
+      .options = {output_option(request->output),
+                  count_option(
+                      "--trials",
+                      "The most settings to try. Default: 30, unless there is a time limit.",
+                      request->budget.trials),
+                  time_limit_option(request->budget.seconds)},
+      .run = [request] { run_tune(*request); }};
+  request->folding.add_to(command);
+  request->training.add_to(command);
+  return command;
+}
+
+}  // namespace boostbin

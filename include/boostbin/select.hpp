@@ -1,0 +1,56 @@
+#pragma once
+
+// Judging settings by cross-validation, and searching for better ones. Each function throws
+// `Error`.
+
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "boostbin/parameters.hpp"
+#include "boostbin/score.hpp"
+#include "boostbin/train.hpp"
+
+namespace boostbin {
+
+/// How rows are parted. By default the folds are stratified by the label, and a query stays whole.
+struct Folding {
+  size_t folds = 5;
+  /// Rows that agree in this column share a fold.
+  std::string group_column;
+  /// Each fold is learned only from the rows that are earlier in this column of numbers or dates.
+  std::string time_column;
+  /// Likewise, with the rows' own order as their time.
+  bool in_order = false;
+};
+
+struct FoldResult {
+  size_t rows = 0;
+  size_t rounds = 0;
+  std::vector<MetricValue> metrics;
+};
+
+struct CrossValidation {
+  std::vector<FoldResult> folds;
+  /// Over the folds on which a metric has a value.
+  std::vector<MetricValue> mean;
+  std::vector<MetricValue> deviation;
+};
+
+/// Trains as `train` would on the rows outside each fold, and measures the model on the fold.
+/// Writes each row's out-of-fold prediction if `predictions` is given.
+CrossValidation cross_validate(const Parameters& parameters, const Folding& folding,
+                               const std::optional<PredictionOutput>& predictions = {});
+
+/// A search ends at whichever limit it meets first. With neither, it makes 30 trials.
+struct Budget {
+  std::optional<size_t> trials;
+  std::optional<double> seconds;
+};
+
+/// Returns the best config that was found, as TOML. The first trial is `parameters` as they stand,
+/// and those that were given never change. An interrupt ends the search, and is left pending.
+std::string tune(const Parameters& parameters, const Folding& folding, Budget budget);
+
+}  // namespace boostbin

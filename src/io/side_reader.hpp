@@ -1,0 +1,35 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "io/rows.hpp"
+#include "io/side_column.hpp"
+#include "io/source.hpp"
+
+namespace boostbin {
+
+/// Fills side columns from the chunks of one file. Any number of threads may share one.
+class SideReader {
+ public:
+  /// `rows` are those of the whole table. Throws `UsageError` if the file lacks a column.
+  SideReader(std::span<SideColumn> columns, const Source& source, uint32_t rows);
+
+  /// For the stage of parsing, where a fault still has its line.
+  void check(const Rows& rows) const;
+  void copy(const Rows& rows, uint32_t first_row) const;
+
+ private:
+  [[nodiscard]] double time_of(std::string_view cell, const SideColumn& column) const;
+
+  std::span<SideColumn> columns_;
+  const CellReader& cells_;
+  std::vector<uint32_t> positions_;
+};
+
+/// Where a file holds the column that `flag` names. Throws `UsageError` if it has none.
+uint32_t find_named_column(const Source& source, const std::string& name, std::string_view flag);
+
+}  // namespace boostbin

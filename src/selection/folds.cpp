@@ -1,0 +1,146 @@
+#include "selection/folds.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+#include <numeric>
+#include <string_view>
+#include <tuple>
+
+#include "base/random.hpp"
+#include "boostbin/error.hpp"
+#include "config/spelling.hpp"
+#include "io/cells.hpp"
+#include "training/hold_out.hpp"
+
+namespace boostbin {
+namespace {
+
+void check_enough(size_t found, size_t needed, std::string_view things, uint32_t folds) {
+  if (found >= needed) return;
+  throw DataError(
+      fmt::format("{} folds need {} {}, and the data has {}", folds, needed, things, found),
+      "lower --folds, or use more data");
+}
+
+/// Dealing in the exact order of a numeric label would leave nothing for the seed to decide.
+std::vector<double> label_ranges(std::vector<double> labels) {
+  constexpr size_t ranges = 20;
+  std::vector<double> sorted = labels;
+  std::ranges::sort(sorted);
+  for (double& label : labels) {
+    const size_t below = std::ranges::lower_bound(sorted, label) - sorted.begin();
+    const size_t range = below * ranges / sorted.size();
+    label = static_cast<double>(range);
+  }
+  return labels;
+}
+
+/// For each row, the first row of its query. Empty if there are no queries.
+std::vector<uint32_t> first_rows_of_queries(const Targets& targets) {
+  std::map<uint32_t, uint32_t> first_of_query;
+  std::vector<uint32_t> firsts = targets.groups;
+  for (uint32_t row = 0; row < firsts.size(); ++row) {
+    firsts[row] = first_of_query.try_emplace(firsts[row], row).first->second;
+  }
+  return firsts;
+}
+
+struct NamedGroup {
+  uint32_t rows = 0;
+  uint32_t draw = 0;
+  uint32_t fold = 0;
+};
+
+/// The largest group goes first, and each to the fold that has fewest rows so far.
+void place_groups(std::map<std::string_view, NamedGroup>& groups, uint32_t count, int64_t seed) {
+  const RandomKey key = RandomKey(seed).child(Purpose::hold_out);
+  std::vector<NamedGroup*> order;
+  for (auto& [name, group] : groups) {
+    group.draw = key.bits(order.size());
+    order.push_back(&group);
+  }
+  std::ranges::sort(order, std::greater(),
+                    [](const NamedGroup* group) { return std::tie(group->rows, group->draw); });
+  std::vector<uint32_t> sizes(count);
+  for (NamedGroup* group : order) {
+    const auto smallest = std::ranges::min_element(sizes);
+    *smallest += group->rows;
+    group->fold = 1 + (smallest - sizes.begin());
+  }
+}
+
+}  // namespace
+
+std::vector<uint32_t> Folds::training_rows(uint32_t fold) const {
+  std::vector<uint32_t> rows = rows_in_parts(of_row, 0, ordered ? fold : count);
+  std::erase_if(rows, [&](uint32_t row) { return of_row[row] == fold; });
+  return rows;
+}
+
+std::vector<uint32_t> Folds::held_out_rows(uint32_t fold) const {
+  return rows_in_parts(of_row, fold, fold);
+}
+
+Folds stratified_folds(const Targets& targets, bool has_classes, uint32_t count, int64_t seed) {
+  check_enough(separable_units(targets), count, targets.groups.empty() ? "rows" : "queries", count);
+  const Targets strata{.labels = has_classes ? targets.labels : label_ranges(targets.labels),
+                       .groups = targets.groups,
+                       .events = targets.events};
+  Folds folds{count, deal_rows(strata, count, seed)};
+  for (uint32_t& fold : folds.of_row) ++fold;
+  return folds;
+}
+
+Folds grouped_folds(const Targets& targets, std::span<const std::string> names, uint32_t count,
+                    int64_t seed) {
+  std::map<std::string_view, NamedGroup> groups;
+  for (const std::string& name : names) ++groups[without_blanks(name)].rows;
+  check_enough(groups.size(), count, "values in the --fold-by column", count);
+  const std::vector<uint32_t> firsts = first_rows_of_queries(targets);
+  for (size_t row = 0; row < firsts.size(); ++row) {
+    if (without_blanks(names[row]) == without_blanks(names[firsts[row]])) continue;
+    throw DataError(fmt::format("one query has both {} and {} in the --fold-by column",
+                                shown(names[firsts[row]]), shown(names[row])),
+                    "a query must lie in one fold: choose another column, or leave --fold-by out");
+  }
+
+  place_groups(groups, count, seed);
+  Folds folds{count};
+  for (const std::string& name : names) folds.of_row.push_back(groups[without_blanks(name)].fold);
+  return folds;
+}
+
+Folds ordered_folds(const Targets& targets, std::vector<double> times, uint32_t count) {
+  const std::vector<uint32_t> firsts = first_rows_of_queries(targets);
+  for (size_t row = 0; row < firsts.size(); ++row) {
+    times[firsts[row]] = std::min(times[firsts[row]], times[row]);
+  }
+  for (size_t row = 0; row < firsts.size(); ++row) times[row] = times[firsts[row]];
+
+  std::vector<double> sorted = times;
+  std::ranges::sort(sorted);
+  // Where each distinct time starts among the sorted rows.
+  std::vector<size_t> starts;
+  for (size_t place = 0; place < sorted.size(); ++place) {
+    if (place == 0 || sorted[place] != sorted[place - 1]) starts.push_back(place);
+  }
+  check_enough(starts.size(), size_t{count} + 1, "different times", count);
+
+  std::vector<double> fold_starts;
+  auto start = starts.begin();
+  for (uint32_t later = count; later > 0; --later) {
+    // A stretch takes its share of the rows that are left, but leaves a time for each later one.
+    const size_t wanted = *start + ((sorted.size() - *start) / (later + 1));
+    start = std::lower_bound(start + 1, starts.end() - later, wanted);
+    fold_starts.push_back(sorted[*start]);
+  }
+  Folds folds{.count = count, .ordered = true};
+  for (const double time : times) {
+    folds.of_row.push_back(std::ranges::upper_bound(fold_starts, time) - fold_starts.begin());
+  }
+  return folds;
+}
+
+}  // namespace boostbin
