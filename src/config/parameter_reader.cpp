@@ -6,7 +6,7 @@
 #include <array>
 #include <cstdlib>
 
-#include "base/input_file.hpp"
+#include "base/whole_file.hpp"
 #include "boostbin/error.hpp"
 #include "config/spelling.hpp"
 #include "config/values.hpp"
@@ -92,7 +92,7 @@ std::string_view advice_on_foreign_key(std::string_view word) {
 void ParameterReader::read_file(const std::string& path) {
   std::string text;
   try {
-    InputFile(path).read_up_to(most_config_bytes + 1, text);
+    WholeFile(path).read_up_to(most_config_bytes + 1, text);
   } catch (const DataError& error) {
     throw UsageError(error.what(), "name a TOML config, or give the keys as flags");
   }

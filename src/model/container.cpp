@@ -6,7 +6,7 @@
 #include <limits>
 #include <utility>
 
-#include "base/input_file.hpp"
+#include "base/whole_file.hpp"
 #include "boostbin/error.hpp"
 
 namespace boostbin {
@@ -114,7 +114,7 @@ void ContainerReader::finish() const {
 }
 
 std::string read_container(const std::string& path, const FileKind& kind) {
-  InputFile file(path);
+  WholeFile file(path);
   std::string bytes;
   file.read_up_to(kind.magic.size(), bytes);
   check_magic(bytes, kind, path);

@@ -9,9 +9,9 @@ namespace boostbin {
 
 /// A file or pipe that is wanted whole in memory, such as a config or a model. `-` is standard
 /// input. Every failure throws `DataError`.
-class InputFile {
+class WholeFile {
  public:
-  explicit InputFile(std::string path);
+  explicit WholeFile(std::string path);
 
   /// Adds to `bytes` until it is `limit` long or the file ends.
   void read_up_to(size_t limit, std::string& bytes);

@@ -1,4 +1,4 @@
-#include "base/input_file.hpp"
+#include "base/whole_file.hpp"
 
 #include <sys/stat.h>
 
@@ -11,12 +11,12 @@
 
 namespace boostbin {
 
-InputFile::InputFile(std::string path)
+WholeFile::WholeFile(std::string path)
     : path_(std::move(path)), file_(path_ == "-" ? stdin : std::fopen(path_.c_str(), "rbe")) {
   if (!file_) fail();
 }
 
-void InputFile::read_up_to(size_t limit, std::string& bytes) {
+void WholeFile::read_up_to(size_t limit, std::string& bytes) {
   struct stat status = {};
   fstat(fileno(file_.get()), &status);
   // A file comes in one piece, and a pipe, whose size is 0, in many.
@@ -29,11 +29,11 @@ void InputFile::read_up_to(size_t limit, std::string& bytes) {
   }
 }
 
-void InputFile::Close::operator()(std::FILE* file) const {
+void WholeFile::Close::operator()(std::FILE* file) const {
   if (file != stdin) std::fclose(file);
 }
 
-void InputFile::fail() const {
+void WholeFile::fail() const {
   const std::string cause = std::generic_category().message(errno);
   throw DataError(path_ + ": cannot read: " + cause);
 }
