@@ -13,7 +13,8 @@ include(cmake/dependencies.cmake)
 include(cmake/targets.cmake)
 
 # Each folder may include only those before it.
-foreach(folder base config io model binning objective metric tree cpu cuda training api exchange selection)
+foreach(folder base config io model binning objective metric report tree cpu cuda training api
+    exchange selection)
   add_subdirectory(src/${folder})
 endforeach()
 add_subdirectory(apps/boostbin)

@@ -13,6 +13,7 @@ add_executable(boostbin
   options.cpp
   predict.cpp
   quick_start.cpp
+  report.cpp
   shell_scripts.cpp
   train.cpp
   training_options.cpp

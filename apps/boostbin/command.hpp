@@ -56,6 +56,7 @@ Command cv_command();
 Command tune_command();
 Command explain_command();
 Command inspect_command();
+Command report_command();
 Command export_command();
 Command import_command();
 Command devices_command();

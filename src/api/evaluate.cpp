@@ -3,7 +3,6 @@
 #include <cstring>
 #include <utility>
 
-#include "api/model_settings.hpp"
 #include "api/scoring.hpp"
 #include "base/parallel.hpp"
 #include "boostbin/error.hpp"
@@ -11,19 +10,6 @@
 #include "metric/metric.hpp"
 
 namespace boostbin {
-namespace {
-
-TaskParameters task_to_measure(const Model& model, const std::string& path, const Names& metrics) {
-  TaskParameters task = recorded_settings(model, path).task;
-  // The model's own fields were checked against its outputs, and its settings were not.
-  task.objective = model.objective;
-  if (model.objective == ObjectiveKind::quantile) task.quantiles = model.quantiles;
-  if (!metrics.empty()) task.metric = metrics;
-  check_metrics(task);
-  return task;
-}
-
-}  // namespace
 
 Evaluation evaluate(const Scoring& scoring, const Names& metrics) {
   const Model model = load_for_scoring(scoring);

@@ -12,7 +12,7 @@
 #include "base/output_file.hpp"
 #include "boostbin/error.hpp"
 #include "model/explainer.hpp"
-#include "model/importance.hpp"
+#include "model/facts.hpp"
 
 namespace boostbin {
 namespace {

@@ -36,6 +36,19 @@ Json columns_json(const Schema& schema) {
   return list;
 }
 
+Json lookups_json(const Model& model) {
+  Json list = Json::array();
+  for (const LookupFeature& lookup : model.lookups) {
+    Json& entry = list.emplace_back();
+    entry["name"] = lookup.name;
+    for (const uint32_t column : lookup.columns) {
+      entry["columns"].push_back(feature_name(model, column));
+    }
+    entry["entries"] = lookup.keys.size();
+  }
+  return list;
+}
+
 Json settings_json(Parameters& settings) {
   Json object = Json::object();
   for (const Key& key : keys_of(settings)) {
@@ -122,7 +135,9 @@ std::string model_json(const Model& model, Parameters settings) {
   json["intercepts"] = model.intercepts;
   json["label"] = model.schema.roles.label;
   json["classes"] = model.schema.classes;
+  json["quantiles"] = model.quantiles;
   json["columns"] = columns_json(model.schema);
+  json["lookups"] = lookups_json(model);
   json["settings"] = settings_json(settings);
   json["importances"] = importances_json(model);
   return json_line(json);

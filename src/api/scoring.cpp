@@ -6,9 +6,11 @@
 #include <filesystem>
 #include <utility>
 
+#include "api/model_settings.hpp"
 #include "base/output_file.hpp"
 #include "base/parallel.hpp"
 #include "boostbin/error.hpp"
+#include "metric/metric.hpp"
 #include "model/model_file.hpp"
 
 namespace boostbin {
@@ -37,8 +39,8 @@ Names input_paths(const Scoring& scoring) {
   return paths;
 }
 
-Model load_for_scoring(const Scoring& scoring) {
-  if (std::ranges::count(input_paths(scoring), "-") > 1) {
+Model load_for_scoring(const Scoring& scoring, const Names& inputs) {
+  if (std::ranges::count(inputs.empty() ? input_paths(scoring) : inputs, "-") > 1) {
     throw UsageError("standard input is wanted twice, but can be read only once",
                      "name a file for the model or the data");
   }
@@ -55,6 +57,16 @@ Model load_for_scoring(const Scoring& scoring) {
   if (cells.absent.given()) model.schema.absent = *cells.absent;
   if (cells.date_format.given()) model.schema.date_format = *cells.date_format;
   return model;
+}
+
+TaskParameters task_to_measure(const Model& model, const std::string& path, const Names& metrics) {
+  TaskParameters task = recorded_settings(model, path).task;
+  // The model's own fields were checked against its outputs, and its settings were not.
+  task.objective = model.objective;
+  if (model.objective == ObjectiveKind::quantile) task.quantiles = model.quantiles;
+  if (!metrics.empty()) task.metric = metrics;
+  check_metrics(task);
+  return task;
 }
 
 StreamResult stream_scoring(const Scoring& scoring, const Model& model, StreamOptions options,

@@ -12,8 +12,12 @@
 
 namespace boostbin {
 
-/// The model as `scoring` wants it: cut to its rounds, and reading cells its way.
-Model load_for_scoring(const Scoring& scoring);
+/// The model as `scoring` wants it: cut to its rounds, and reading cells its way. `inputs` are
+/// the files to be read, if they are not the `input_paths`.
+Model load_for_scoring(const Scoring& scoring, const Names& inputs = {});
+
+/// The task of a model that was read from `path`, with `metrics` in place of its own if any.
+TaskParameters task_to_measure(const Model& model, const std::string& path, const Names& metrics);
 
 /// Every file that scoring reads.
 Names input_paths(const Scoring& scoring);

@@ -1,15 +1,15 @@
 #include "api/text_output.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
 #include <utility>
 #include <vector>
 
 #include "base/log.hpp"
 #include "config/settings.hpp"
 #include "config/spelling.hpp"
+#include "io/dates.hpp"
 #include "io/names.hpp"
 #include "model/importance.hpp"
 
@@ -38,16 +38,18 @@ std::string aligned(std::vector<Names> rows) {
 }
 
 std::vector<Names> overview_rows(const Model& model) {
-  size_t leaves = 0;
-  for (const Tree& tree : model.trees) leaves += (tree.size() + 1) / 2;
   std::vector<Names> rows{{"objective", std::string(name_of(model.objective))}};
   const Names& classes = model.schema.classes;
   if (!model.schema.roles.label.empty()) rows.push_back({"label", model.schema.roles.label});
   if (!classes.empty()) rows.push_back({"classes", list_names(classes)});
   if (model.objective == ObjectiveKind::binary) rows.push_back({"positive", classes.back()});
+  if (model.objective == ObjectiveKind::quantile) {
+    rows.push_back({"quantiles", fmt::format("{}", fmt::join(model.quantiles, ", "))});
+  }
+  rows.push_back({"intercept", fmt::format("{:.6g}", fmt::join(model.intercepts, ", "))});
   rows.push_back({"rounds", std::to_string(model.rounds())});
   rows.push_back({"trees", std::to_string(model.trees.size())});
-  rows.push_back({"leaves", std::to_string(leaves)});
+  rows.push_back({"leaves", std::to_string(count_leaves(model))});
   return rows;
 }
 
@@ -86,14 +88,28 @@ std::string printable_lines(std::string_view text) {
   return lines;
 }
 
-/// What sends a row left, or what a leaf adds.
-std::string node_text(const Model& model, const Node& node) {
-  if (node.is_leaf()) return fmt::format("leaf {}", node.value);
+/// The test that sends a row left, with at most `most_names` of its categories.
+std::string test_text(const Model& model, const Node& node, size_t most_names) {
   const std::string& name = feature_name(model, node.feature);
-  const auto categories = left_category_names(model, node);
-  const std::string test = categories ? fmt::format("{} in {{{}}}", name, joined(*categories, ", "))
-                                      : fmt::format("{} <= {}", name, node.threshold);
-  return printable(test) + (node.missing_goes_left ? " or missing" : "");
+  if (auto categories = left_category_names(model, node)) {
+    if (const size_t count = categories->size(); count > most_names) {
+      categories->resize(most_names);
+      categories->push_back(fmt::format("... {} more", count - most_names));
+    }
+    return fmt::format("{} in {{{}}}", name, joined(*categories, ", "));
+  }
+  const std::vector<Column>& columns = model.schema.columns;
+  const bool is_date =
+      node.feature < columns.size() && columns[node.feature].type == ColumnType::date;
+  return fmt::format("{} <= {}{}", name, node.threshold,
+                     is_date ? fmt::format(" ({})", date_text(node.threshold)) : "");
+}
+
+/// What sends a row left, or what a leaf adds.
+std::string node_text(const Model& model, const Node& node, size_t most_names = SIZE_MAX) {
+  if (node.is_leaf()) return fmt::format("leaf {}", node.value);
+  return printable(test_text(model, node, most_names)) +
+         (node.missing_goes_left ? " or missing" : "");
 }
 
 /// Graphviz gives a meaning to entities in a label, as well as to backslashes.
@@ -108,11 +124,6 @@ std::string dot_escaped(std::string_view text) {
 }
 
 }  // namespace
-
-std::string_view name_of(ColumnType type) {
-  constexpr std::array<std::string_view, 3> names{"number", "date", "category"};
-  return names[static_cast<size_t>(type)];
-}
 
 std::optional<Names> left_category_names(const Model& model, const Node& node) {
   const std::vector<Column>& columns = model.schema.columns;
@@ -178,12 +189,14 @@ std::string tree_text(const Model& model, size_t tree) {
 }
 
 std::string tree_dot(const Model& model, size_t tree) {
+  // Graphviz refuses a very long label.
+  constexpr size_t most_names = 12;
   std::string text = fmt::format("digraph tree_{} {{\n", tree);
   for (size_t index = 0; index < model.trees[tree].size(); ++index) {
     const Node& node = model.trees[tree][index];
     text += fmt::format("  {} [shape={}, label=\"{}\\ncover {:.6g}\"];\n", index,
-                        node.is_leaf() ? "ellipse" : "box", dot_escaped(node_text(model, node)),
-                        node.cover);
+                        node.is_leaf() ? "ellipse" : "box",
+                        dot_escaped(node_text(model, node, most_names)), node.cover);
     if (node.is_leaf()) continue;
     text += fmt::format("  {0} -> {1} [label=\"yes\"];\n  {0} -> {2} [label=\"no\"];\n", index,
                         node.left, node.left + 1);

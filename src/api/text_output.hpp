@@ -5,15 +5,12 @@
 #include <cstddef>
 #include <optional>
 #include <string>
-#include <string_view>
 
 #include "boostbin/score.hpp"
 #include "boostbin/select.hpp"
 #include "model/model.hpp"
 
 namespace boostbin {
-
-std::string_view name_of(ColumnType type);
 
 /// The categories that a split sends left, if it is on a categorical column.
 std::optional<Names> left_category_names(const Model& model, const Node& node);

@@ -4,9 +4,9 @@
 #include <set>
 #include <utility>
 
-#include "base/input_file.hpp"
 #include "base/log.hpp"
 #include "base/output_file.hpp"
+#include "base/whole_file.hpp"
 #include "boostbin/exchange.hpp"
 #include "config/settings.hpp"
 #include "exchange/code_table.hpp"
@@ -40,7 +40,7 @@ FormatReader reader_for(std::string_view start) {
 
 /// `look` sees the first bytes, so that a large file of another kind is refused at once.
 std::string read_imported(const std::string& path, auto&& look) {
-  InputFile file(path);
+  WholeFile file(path);
   std::string text;
   file.read_up_to(4096, text);
   within(path, [&] { look(text_proper(text)); });

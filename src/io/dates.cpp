@@ -1,8 +1,11 @@
 #include "io/dates.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <array>
 #include <chrono>
+#include <cmath>
 #include <ctime>
 
 namespace boostbin {
@@ -109,6 +112,21 @@ std::optional<double> parse_date(std::string_view text, const std::string& forma
     if (const auto days = parse_formatted(std::string(text), format)) return days;
   }
   return parse_iso(text);
+}
+
+std::string date_text(double days) {
+  using namespace std::chrono;
+  if (!(days >= *day_number(0, 1, 1) && days <= *day_number(9999, 12, 31))) {
+    return fmt::format("{:.6g}", days);
+  }
+  const sys_time<minutes> moment(minutes(std::llround(days * seconds_per_day / 60)));
+  const sys_days midnight = floor<std::chrono::days>(moment);
+  const year_month_day date(midnight);
+  const std::string text =
+      fmt::format("{:04}-{:02}-{:02}", static_cast<int>(date.year()),
+                  static_cast<unsigned>(date.month()), static_cast<unsigned>(date.day()));
+  const auto minute = (moment - midnight).count();
+  return text + (minute == 0 ? "" : fmt::format("T{:02}:{:02}", minute / 60, minute % 60));
 }
 
 bool looks_like_date(std::string_view text) {

@@ -12,6 +12,10 @@ namespace boostbin {
 /// day.
 std::optional<double> parse_date(std::string_view text, const std::string& format);
 
+/// As ISO 8601, to the minute, and without the time at midnight. Outside the years 0 to 9999 it is
+/// the number itself.
+std::string date_text(double days);
+
 /// Whether `text` starts with a date in one of the other common spellings.
 bool looks_like_date(std::string_view text);
 

@@ -3,14 +3,15 @@
 #include <algorithm>
 #include <cmath>
 
-#include "model/importance.hpp"
+#include "model/facts.hpp"
+#include "model/mean_margins.hpp"
 
 namespace boostbin {
 namespace {
 
-RowSet categories_going_right(const FlatNode& split, const BitField& left_categories,
-                              std::span<const float> cells) {
-  RowSet right{};
+RowBits categories_going_right(const FlatNode& split, const BitField& left_categories,
+                               std::span<const float> cells) {
+  RowBits right{};
   for (size_t row = 0; row < cells.size(); ++row) {
     const bool goes_right = std::isnan(cells[row])
                                 ? split.missing_goes_right != 0
@@ -24,13 +25,12 @@ RowSet categories_going_right(const FlatNode& split, const BitField& left_catego
 
 Explainer::Explainer(const Model& model)
     : columns_(model.schema.columns.size()),
-      bases_(model.intercepts),
+      bases_(mean_margins(model)),
       layout_(model, model.trees),
       forest_(model.trees, layout_) {
   const std::vector<uint32_t> players = choose_players(model);
   for (size_t index = 0; index < model.trees.size(); ++index) {
     const ShapTree& tree = trees_.emplace_back(model.trees[index], players);
-    bases_[index % bases_.size()] += tree.mean;
     if (!rules_.contains(tree.points)) rules_[tree.points] = gauss_legendre(tree.points);
     most_nodes_ = std::max(most_nodes_, model.trees[index].size());
     most_levels_ = std::max(most_levels_, tree.levels);
@@ -49,14 +49,14 @@ std::vector<uint32_t> Explainer::choose_players(const Model& model) {
   return players;
 }
 
-void Explainer::find_followers(size_t tree, const Tile& tile, std::span<RowSet> followers) const {
+void Explainer::find_followers(size_t tree, const Tile& tile, std::span<RowBits> followers) const {
   followers[0].fill(~uint64_t{0});
   for (const ShapSplit& split : trees_[tree].splits) {
     const FlatNode& node = forest_.trees()[tree].nodes[split.node];
     const std::span cells(tile.column(node.slot), tile.rows());
-    const RowSet right = node.category_set == 0
-                             ? rows_going_right(node, cells)
-                             : categories_going_right(node, forest_.left_categories(node), cells);
+    const RowBits right = node.category_set == 0
+                              ? rows_going_right(node, cells)
+                              : categories_going_right(node, forest_.left_categories(node), cells);
     for (size_t word = 0; word < right.size(); ++word) {
       followers[split.left][word] = followers[split.earlier][word] & ~right[word];
       followers[split.left + 1][word] = followers[split.earlier][word] & right[word];
@@ -77,7 +77,7 @@ void Explainer::credit_columns(std::span<const ShapColumn> credits, size_t row,
 void Explainer::explain(const RowBlock& block,
                         const std::function<void(const Explanation&)>& visit) const {
   const size_t outputs = bases_.size();
-  std::vector<RowSet> followers(most_nodes_);
+  std::vector<RowBits> followers(most_nodes_);
   std::vector<ShapColumn> sums(most_levels_);
   std::vector<ShapColumn> credits;
   std::vector<double> values(columns_);

@@ -41,7 +41,7 @@ class Explainer {
  private:
   /// Fills `players_`, and returns the player of each feature that is read.
   std::vector<uint32_t> choose_players(const Model& model);
-  void find_followers(size_t tree, const Tile& tile, std::span<RowSet> followers) const;
+  void find_followers(size_t tree, const Tile& tile, std::span<RowBits> followers) const;
   void credit_columns(std::span<const ShapColumn> credits, size_t row,
                       std::span<double> values) const;
 

@@ -11,10 +11,10 @@ HWY_BEFORE_NAMESPACE();
 namespace boostbin::HWY_NAMESPACE {
 namespace hn = hwy::HWY_NAMESPACE;
 
-RowSet compare_cells(const FlatNode& split, std::span<const float> cells) {
+RowBits compare_cells(const FlatNode& split, std::span<const float> cells) {
   const hn::CappedTag<float, Tile::group_rows> floats;
   const auto threshold = hn::Set(floats, split.threshold);
-  RowSet right{};
+  RowBits right{};
   for (size_t row = 0; row < cells.size(); row += hn::Lanes(floats)) {
     const auto cell = hn::LoadU(floats, &cells[row]);
     const auto goes_right =
@@ -125,7 +125,7 @@ namespace boostbin {
 HWY_EXPORT(compare_cells);
 HWY_EXPORT(tour_steps);
 
-RowSet rows_going_right(const FlatNode& split, std::span<const float> cells) {
+RowBits rows_going_right(const FlatNode& split, std::span<const float> cells) {
   return HWY_DYNAMIC_DISPATCH(compare_cells)(split, cells);
 }
 

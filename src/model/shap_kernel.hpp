@@ -18,7 +18,7 @@ constexpr size_t shap_rows = 128;
 constexpr size_t rows_per_word = 64;
 
 /// A bit for each row of a tile.
-using RowSet = std::array<uint64_t, shap_rows / rows_per_word>;
+using RowBits = std::array<uint64_t, shap_rows / rows_per_word>;
 
 /// A number for each row of a tile.
 struct alignas(64) ShapColumn {
@@ -27,14 +27,14 @@ struct alignas(64) ShapColumn {
 
 /// The rows that a numeric split sends right. `cells` is in a tile, so it may be read up to the end
 /// of its last group.
-RowSet rows_going_right(const FlatNode& split, std::span<const float> cells);
+RowBits rows_going_right(const FlatNode& split, std::span<const float> cells);
 
 struct ShapTour {
   const ShapTree& tree;
   size_t rows = 0;
   /// For each node, the rows that follow every split on the path to it that has the same player as
   /// the last.
-  const RowSet* followers = nullptr;
+  const RowBits* followers = nullptr;
   /// Scratch space, with the tree's number of levels.
   ShapColumn* sums = nullptr;
   /// For each player.

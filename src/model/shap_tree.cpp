@@ -1,7 +1,8 @@
 #include "model/shap_tree.hpp"
 
 #include <algorithm>
-#include <cmath>
+
+#include "model/mean_margins.hpp"
 
 namespace boostbin {
 namespace {
@@ -11,21 +12,11 @@ struct ShapPath {
   uint32_t parent = 0;
   uint32_t depth = 0;
   uint32_t distinct_players = 0;
-  /// The product of all the shares on the path, and of those of its last player alone.
-  double share = 1;
+  /// The product of the shares of the last split's player.
   double last_player_share = 1;
 };
 
 }  // namespace
-
-std::array<double, 2> branch_shares(const Tree& tree, const Node& split) {
-  const double left = std::max(tree[split.left].cover, 0.0);
-  const double right = std::max(tree[split.left + 1].cover, 0.0);
-  const double both = left + right;
-  // Hessians can vanish, and an imported model may have no covers.
-  if (both == 0 || std::isinf(both)) return {0.5, 0.5};
-  return {left / both, right / both};
-}
 
 ShapTree::ShapTree(const Tree& tree, std::span<const uint32_t> players) {
   std::vector<ShapPath> paths(tree.size());
@@ -51,7 +42,6 @@ ShapTree::ShapTree(const Tree& tree, std::span<const uint32_t> players) {
           .parent = index,
           .depth = path.depth + 1,
           .distinct_players = path.distinct_players + (split.earlier == 0 ? 1 : 0),
-          .share = path.share * split.shares[side],
           .last_player_share = split.earlier_share * split.shares[side]};
     }
     splits.push_back(split);
@@ -69,7 +59,6 @@ ShapTree::ShapTree(const Tree& tree, std::span<const uint32_t> players) {
     if (leaving) {
       tour.push_back({.split = index, .leaving = 1});
     } else if (tree[index].is_leaf()) {
-      mean += paths[index].share * tree[index].value;
       points = std::max<size_t>(points, (paths[index].distinct_players + 1) / 2);
       levels = std::max<size_t>(levels, (2 * paths[index].depth) + 1);
     } else {

@@ -22,9 +22,6 @@
 
 namespace boostbin {
 
-/// The part of the training rows' cover that went left and right at a split.
-std::array<double, 2> branch_shares(const Tree& tree, const Node& split);
-
 struct ShapSplit {
   /// Node numbers: the split, its left child, and the nearest node on the path here that is a
   /// child of a split on the same player. With no such node, `earlier` is the root.
@@ -58,8 +55,6 @@ struct ShapTree {
   size_t levels = 1;
   /// How many quadrature points are exact for this tree.
   size_t points = 0;
-  /// The tree's value when no player is present.
-  double mean = 0;
 };
 
 }  // namespace boostbin

@@ -6,6 +6,7 @@ boostbin_test(cli
     learning_test.cpp
     same_bytes_test.cpp
     predict_test.cpp
+    report_test.cpp
     safety_test.cpp
     devices_test.cpp
     objectives_test.cpp

@@ -131,6 +131,13 @@ TEST(Predict, CopiesTextAsText) {
             "id,prediction\n007,\"a,\"\"b\"\n\"'@two\nlines\",'=1+1\n");
 }
 
+// These files are never made again: they stand for the models that users have saved.
+TEST(Predict, StillReadsAModelOfFormatVersionOne) {
+  const std::string folder = source_path("tests/model/version-1/");
+  EXPECT_EQ(Workspace().output_of("predict '" + folder + "model.bin' '" + folder + "rows.csv'"),
+            read_whole_file(folder + "predictions.csv"));
+}
+
 TEST(Eval, AgreesWithThePredictionsAndWithTraining) {
   const Shop shop("price", "--rounds 3");
   const std::vector<double> predicted = numbers_in(shop.output_of("predict model.bin shop.csv"));
@@ -170,6 +177,21 @@ TEST(Inspect, ShowsTheSchemaSettingsAndImportances) {
   // Seven stumps have seven splits, on the two columns.
   EXPECT_EQ(json_number(json, "count") + json_number(json.substr(json.rfind('{')), "count"), 7);
   EXPECT_THAT(shop.run("inspect model.bin --tree 7"), is_refusal(2, "no tree 7"));
+}
+
+TEST(Inspect, ShowsDatesAndShortensLongSetsForGraphviz) {
+  const Workspace folder;
+  const std::string train = "train --label y --rounds 1 --objective squared";
+  folder.output_of(train, "day,y\n2024-02-28,1\n2024-02-28,1\n2024-03-01,9\n2024-03-01,9\n");
+  EXPECT_THAT(folder.output_of("inspect model.bin --tree 0"), HasSubstr(" (2024-02-2"));
+
+  std::string rows = "town,y\n";
+  for (int row = 0; row < 1200; ++row) {
+    rows += "t" + std::to_string(row % 40) + (row % 2 == 0 ? ",1\n" : ",9\n");
+  }
+  folder.output_of(train, rows);
+  EXPECT_THAT(folder.output_of("inspect model.bin --tree 0 --dot"), HasSubstr(", ... 8 more}"));
+  EXPECT_THAT(folder.output_of("inspect model.bin --tree 0"), testing::Not(HasSubstr("more")));
 }
 
 TEST(Inspect, ShowsAwkwardNamesAsText) {

@@ -7,6 +7,7 @@
 #include <numeric>
 
 #include "cpu/each_target.hpp"
+#include "model/mean_margins.hpp"
 #include "model/predictor.hpp"
 #include "model/random_model.hpp"
 
@@ -92,6 +93,23 @@ TEST(Explainer, EqualsTheSumOverEveryCoalition) {
       const PlainShapley plain{model, block, row, line % model.outputs()};
       ASSERT_THAT(lines[line], testing::Pointwise(testing::DoubleNear(1e-10), plain.values()))
           << shape.numeric_columns << " numeric columns, line " << line;
+    }
+  }
+}
+
+TEST(MeanMargins, AreTheWorthOfTheFixedColumnAlone) {
+  const ModelShape shape{.numeric_columns = 2, .categories = 5, .outputs = 2};
+  const Model model = random_model(shape);
+  const RowBlock block = random_rows(shape, 40);
+  for (uint32_t row = 0; row < block.rows; ++row) {
+    for (uint32_t column = 0; column < model.schema.columns.size(); ++column) {
+      const PlainShapley plain{model, block, row, 1};
+      double worth = model.intercepts[1];
+      for (size_t tree = 1; tree < model.trees.size(); tree += 2) {
+        worth += plain.worth(model.trees[tree], 0, 1U << column);
+      }
+      const FixedCell fixed{column, block.dense_column(column)[row]};
+      ASSERT_NEAR(mean_margins(model, fixed)[1], worth, 1e-10) << row << ' ' << column;
     }
   }
 }
