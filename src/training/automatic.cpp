@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
-#include <optional>
 #include <string>
 #include <utility>
 
@@ -101,20 +100,16 @@ class SettingsSearch {
   [[nodiscard]] uint32_t rows() const { return trials_.rows(); }
 
   /// Rounds times rate, which is about the same at any small rate.
-  [[nodiscard]] double distance() const {
-    const auto rounds = static_cast<double>(result_.rounds);
-    const bool cut_short = rounds > 0.9 * most_trial_rounds;
-    // More rows and smaller steps both bear a little more.
-    return rounds * *best_.boosting.learning_rate * (cut_short ? 2.5 : 1.4);
-  }
+  [[nodiscard]] double distance() const { return result_.rounds * *best_.boosting.learning_rate; }
 
  private:
   static TrialResult run(const Trials& trials, const Parameters& parameters) {
     const TrialResult result = trials.run(parameters);
-    log::detail("auto: with max_leaves {} and categories {}, held-out loss {:.6g} at round {}",
-                *parameters.tree.max_leaves,
-                *parameters.tree.categories == Categories::target ? "target" : "split", result.loss,
-                result.rounds);
+    log::detail(
+        "auto: with max_leaves {} and categories {}, held-out loss {:.6g} near round {:.0f}",
+        *parameters.tree.max_leaves,
+        *parameters.tree.categories == Categories::target ? "target" : "split", result.loss,
+        result.rounds);
     return result;
   }
 
@@ -130,8 +125,8 @@ class SettingsSearch {
   void slow_down_if_short(double least_rate) {
     constexpr double enough_rounds = 120;
     const double rate = *best_.boosting.learning_rate;
-    const double slower = std::max(
-        {rate * static_cast<double>(result_.rounds) / enough_rounds, trial_rate / 3, least_rate});
+    const double slower =
+        std::max({rate * result_.rounds / enough_rounds, trial_rate / 3, least_rate});
     if (slower > 0.7 * rate) return;
     best_.boosting.learning_rate = slower;
     result_ = run(trials_, best_);
@@ -172,8 +167,11 @@ class SettingsSearch {
 
 /// Covers `distance` in steps as small as are worth their time. If the run is `watched` by other
 /// rows, they pick the round, and the distance only sets a generous limit.
-void choose_pace(BoostingParameters& boosting, double distance, size_t outputs, bool watched) {
-  const double usual_rounds = std::clamp(5000.0 / static_cast<double>(outputs), 400.0, 1500.0);
+void choose_pace(Parameters& parameters, double distance, size_t outputs, bool watched) {
+  BoostingParameters& boosting = parameters.boosting;
+  const double leaves = *parameters.tree.max_leaves > 0 ? *parameters.tree.max_leaves : 64;
+  const double usual_rounds =
+      std::clamp(120'000 / (leaves * static_cast<double>(outputs)), 400.0, 1500.0);
   if (boosting.rounds.given()) {
     const double rate = distance / std::max(*boosting.rounds, 1);
     boosting.learning_rate.suggest(two_digits(std::clamp(rate, 0.001, 0.3)));
@@ -216,18 +214,20 @@ void choose_settings(Parameters& parameters, const Problem& problem, Device& dev
   if (!Trials::are_possible(problem)) {
     tree.l2.suggest(two_digits(unit));
     choose_leaves(tree, tree_sizes[likely_size(bins.rows)]);
-    choose_pace(parameters.boosting, 5, outputs, has_valid);
+    choose_pace(parameters, 5, outputs, has_valid);
     return;
   }
 
   tree.l2.suggest(two_digits(4 * unit));
   const SettingsSearch search(parameters, problem, outputs, device);
   tree = search.tree();
-  // What was tried on a sample is scaled up, and a hold-out then checks the rounds.
+  // The final run has more rows than a fold and takes smaller steps, so it bears larger trees or
+  // else a longer way. If the trials had only a sample, a hold-out checks the rounds.
   const double growth = std::sqrt(static_cast<double>(bins.rows) / search.rows());
-  const double leaves = std::min<double>(*tree.max_leaves * growth, tree_sizes.back());
+  const double leaves = std::min<double>(1.5 * *tree.max_leaves * growth, tree_sizes.back());
   choose_leaves(tree, static_cast<int>(leaves));
-  choose_pace(parameters.boosting, search.distance() * std::sqrt(growth), outputs,
+  const double further = (leaves_are_open(tree) ? 0.9 : 1.2) * std::sqrt(growth);
+  choose_pace(parameters, search.distance() * further, outputs,
               has_valid || bins.rows > search.rows());
 }
 

@@ -5,7 +5,6 @@
 #include <numeric>
 #include <utility>
 
-#include "base/log.hpp"
 #include "base/parallel.hpp"
 #include "training/category_groups.hpp"
 
@@ -15,6 +14,7 @@ namespace {
 using GradientLists = std::span<const std::span<const Gradient>>;
 
 constexpr size_t most_paired_columns = 12;
+constexpr double least_evidence = 3;
 
 /// How far rows of one group agree in their gradients, against chance. The measure is the sum of
 /// the products of every two rows in a group, with large groups scaled down.
@@ -90,7 +90,7 @@ double evidence_for_pair(const BinMatrix& bins, const GroupedColumn& first,
   const CategoryGroups both = group_by_categories(bins, std::array{first.column, second.column});
   // Where one column nearly settles the other, the pair is that column again.
   const size_t finer = std::max(first.groups.keys.size(), second.groups.keys.size());
-  if (both.keys.size() <= finer + (finer / 20)) return -100;
+  if (both.keys.size() <= finer + (finer / 20)) return 0;
   Agreement agreement;
   for (const auto output : gradients) {
     std::vector<Gradient> rest(output.begin(), output.end());
@@ -123,7 +123,7 @@ std::vector<ColumnPair> telling_pairs(const BinMatrix& bins, std::span<const uin
                     evidence_for_pair(bins, *first, *second, gradients)};
   });
   std::ranges::stable_sort(pairs, std::greater(), &ColumnPair::evidence);
-  std::erase_if(pairs, [](const ColumnPair& pair) { return pair.evidence < 3; });
+  std::erase_if(pairs, [](const ColumnPair& pair) { return pair.evidence < least_evidence; });
   return pairs;
 }
 

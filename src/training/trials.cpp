@@ -4,6 +4,7 @@
 #include <cmath>
 #include <deque>
 #include <limits>
+#include <span>
 
 #include "base/parallel.hpp"
 #include "base/stage_timer.hpp"
@@ -85,6 +86,22 @@ double mean_loss(const std::deque<FoldRun>& runs) {
   return count > 0 ? sum / count : std::numeric_limits<double>::infinity();
 }
 
+/// The floor of a curve of losses is flat and its lowest point is chance, so this takes its middle.
+TrialResult read_losses(std::span<const double> losses, bool ran_out) {
+  const double least = std::ranges::min(losses);
+  if (!std::isfinite(least)) return {least};
+  const double floor = least + (0.003 * std::min(losses.front() - least, std::abs(least)));
+  const auto is_on_floor = [&](double loss) { return loss <= floor; };
+  const auto first = std::ranges::find_if(losses, is_on_floor) - losses.begin() + 1;
+  const auto last = losses.rend() - std::find_if(losses.rbegin(), losses.rend(), is_on_floor);
+  double rounds = std::sqrt(static_cast<double>(first) * static_cast<double>(last));
+  if (ran_out && least > 0) {
+    // Up to twice the rounds, if the second half of the trial still took a twentieth off the loss.
+    rounds *= 1 + std::min(20 * ((losses[losses.size() / 2] / least) - 1), 1.0);
+  }
+  return {least, rounds};
+}
+
 }  // namespace
 
 bool Trials::are_possible(const Problem& problem) {
@@ -114,16 +131,16 @@ TrialResult Trials::run(const Parameters& parameters) const {
   for (const Problem& fold : folds_) runs.emplace_back(parameters, fold, *device_);
   // There are several folds only of a table too small for threads to share one tree well.
   const size_t each_task = device_->allows_parallel_backends() ? 1 : runs.size();
-  TrialResult best{std::numeric_limits<double>::infinity(), 1};
-  for (size_t round = 1; std::cmp_less_equal(round, *parameters.boosting.rounds); ++round) {
+  const size_t most_rounds = *parameters.boosting.rounds;
+  std::vector<double> losses;
+  for (size_t best = 0; losses.size() < std::min(most_rounds, best + 16 + (best / 4));) {
     parallel_ranges(runs.size(), each_task, [&](size_t begin, size_t end) {
       for (size_t fold = begin; fold < end; ++fold) runs[fold].advance();
     });
-    if (const double loss = mean_loss(runs); loss < best.loss) best = {loss, round};
-    const size_t patience = 15 + (best.rounds / 5);
-    if (round >= best.rounds + patience) break;
+    losses.push_back(mean_loss(runs));
+    if (losses.back() < losses[best]) best = losses.size() - 1;
   }
-  return best;
+  return read_losses(losses, losses.size() == most_rounds);
 }
 
 }  // namespace boostbin

@@ -16,7 +16,8 @@ struct TrialResult {
   /// The objective's own metric at the best round, averaged over the folds and signed so that lower
   /// is better. Infinite if it has no value on these rows.
   double loss = 0;
-  size_t rounds = 0;
+  /// The rounds that suit. It may exceed those run, if the loss was still falling at the end.
+  double rounds = 1;
 };
 
 /// Folds of a problem's training rows: as many as are cheap, from a sample if the table is large.

@@ -1,5 +1,6 @@
 boostbin_test(cli
   SOURCES
+    automatic_test.cpp
     continuing_test.cpp
     explain_test.cpp
     input_test.cpp

@@ -1,0 +1,1 @@
+boostbin_test(training SOURCES learn_test.cpp USES boostbin_train test_command)
