@@ -5,7 +5,7 @@
 #include "api/csv_lines.hpp"
 #include "boostbin/error.hpp"
 #include "config/settings.hpp"
-#include "model/importance.hpp"
+#include "model/facts.hpp"
 #include "model/link.hpp"
 
 namespace boostbin {

@@ -59,7 +59,7 @@ class ByteReader {
   template <Storable T>
   T get() {
     T value;
-    std::memcpy(&value, take(sizeof value).data(), sizeof value);
+    std::memcpy(&value, &take(sizeof value).front(), sizeof value);
     return value;
   }
   /// What `put_count` wrote. The file is refused by `fault` unless that is below `limit`.
@@ -92,7 +92,7 @@ class ByteReader {
 
   std::string_view take(size_t size) {
     require(size <= rest_.size(), "a section is cut short");
-    const std::string_view taken(rest_.data(), size);
+    const std::string_view taken = rest_.substr(0, size);
     rest_.remove_prefix(size);
     return taken;
   }

@@ -85,6 +85,7 @@ std::vector<Series> coloured(const std::vector<Point>& points, const std::vector
   std::erase_if(sorted, [](double cell) { return std::isnan(cell); });
   std::ranges::sort(sorted);
   std::vector<Series> series;
+  series.reserve((layers * shades) + 1);
   for (size_t index = 0; index < layers * shades; ++index) {
     series.push_back({.mark = Mark::dots, .colour = fmt::format("r{}", index % shades)});
   }
