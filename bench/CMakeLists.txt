@@ -1,0 +1,3 @@
+find_package(benchmark REQUIRED)
+add_executable(kernel_benchmarks kernels.cpp)
+target_link_libraries(kernel_benchmarks PRIVATE boostbin_cpu test_random_data benchmark::benchmark_main)
