@@ -23,10 +23,13 @@ constexpr size_t head_bytes = size_t{32} << 10;
 constexpr size_t head_lines = 12;
 constexpr size_t sample_rows = 1000;
 
-/// Pieces stay within a core's cache, unless that would leave a block with very few rows.
-size_t choose_piece_bytes(size_t row_bytes) {
-  constexpr size_t wanted_rows = 64;
-  return std::clamp(row_bytes * wanted_rows, size_t{256} << 10, size_t{4} << 20);
+/// Pieces stay within a core's cache, unless that would leave a column with very few cells in each.
+size_t choose_piece_bytes(const Input& input, std::string_view lines, bool is_sparse) {
+  if (input.head_is_all() && input.head().size() < head_bytes) return head_bytes;
+  constexpr size_t wanted_rows = 256;
+  const size_t row_bytes = lines.size() / (count_lines(lines) + 1);
+  return std::clamp(row_bytes * wanted_rows, size_t{is_sparse ? 1024U : 256U} << 10,
+                    size_t{4} << 20);
 }
 
 void refuse_other_formats(const Input& input) {
@@ -182,9 +185,10 @@ class LayoutSearch {
   bool try_head(bool is_enough) {
     const std::string_view text = lines();
     layout_.chunking.syntax.comment = *dialect_.comment;
-    layout_.chunking.piece_bytes = choose_piece_bytes(text.size() / (count_lines(text) + 1));
     const SparseSigns signs = look_for_libsvm(text);
-    if (is_libsvm(signs, is_enough)) {
+    const bool is_sparse = is_libsvm(signs, is_enough);
+    layout_.chunking.piece_bytes = choose_piece_bytes(input_, text, is_sparse);
+    if (is_sparse) {
       layout_.chunking.syntax.format = FileFormat::libsvm;
       layout_.has_queries = signs.has_queries;
       return is_enough || signs.first_line_fits;
