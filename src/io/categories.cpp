@@ -11,19 +11,6 @@
 namespace boostbin {
 namespace {
 
-/// The groups of two or more of `names` that differ only in case, blanks or the form of accents.
-std::vector<std::vector<size_t>> twin_groups(const Names& names) {
-  Dictionary folded;
-  std::vector<std::vector<size_t>> groups;
-  for (size_t index = 0; index < names.size(); ++index) {
-    const uint32_t group = folded.add(folded_name(names[index]));
-    groups.resize(folded.size());
-    groups[group].push_back(index);
-  }
-  std::erase_if(groups, [](const std::vector<size_t>& group) { return group.size() < 2; });
-  return groups;
-}
-
 /// Gives the rows of a group to its commonest name, which then stands for the others in look-ups.
 void merge_twins(const std::vector<size_t>& group, std::vector<uint32_t>& rows) {
   const size_t commonest = std::ranges::max(group, {}, [&](size_t index) { return rows[index]; });
@@ -93,7 +80,7 @@ void warn_of_misreading(const std::string& column, const CategoryList& categorie
         shown(column), other_than(ColumnType::number));
   } else if (!categories.near_twins.empty()) {
     log::warning(
-        "column {}: {} and {} differ only in case or blanks, and are two categories; "
+        "column {}: {} and {} are nearly the same, but are two categories; "
         "spell them alike, or confirm with --categorical",
         shown(column), shown(categories.near_twins[0]), shown(categories.near_twins[1]));
   }

@@ -18,7 +18,7 @@ struct CategoryList {
   /// In byte order.
   Names names;
   std::vector<uint32_t> rows;
-  /// Two names that differ only in case or blanks, if any do.
+  /// Two names that are nearly the same, if any are.
   Names near_twins;
 };
 

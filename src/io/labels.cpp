@@ -42,12 +42,10 @@ void put_positive_last(Names& classes, const std::string& positive, const std::s
 }
 
 void warn_of_near_twins(const Names& classes, const std::string& where) {
-  for (size_t index = 1; index < classes.size(); ++index) {
-    if (folded_name(classes[index - 1]) != folded_name(classes[index])) continue;
-    log::warning("{}: {} and {} differ only in case or blanks, and are two classes", where,
-                 shown(classes[index - 1]), shown(classes[index]));
-    return;
-  }
+  const std::vector<std::vector<size_t>> twins = twin_groups(classes);
+  if (twins.empty()) return;
+  log::warning("{}: {} and {} are nearly the same, but are two classes", where,
+               shown(classes[twins[0][0]]), shown(classes[twins[0][1]]));
 }
 
 /// Text makes the labels classes, but they may be numbers with a unit, or identifiers.

@@ -37,6 +37,20 @@ bool look_the_same(std::string_view first, std::string_view second) {
   return map_unicode(first, looks) == map_unicode(second, looks);
 }
 
+std::vector<std::vector<size_t>> twin_groups(std::span<const std::string> names) {
+  Dictionary stems;
+  std::vector<std::vector<size_t>> groups;
+  for (size_t index = 0; index < names.size(); ++index) {
+    std::string stem = folded_name(names[index]);
+    if (stem.ends_with('.')) stem.pop_back();
+    const uint32_t group = stems.add(stem);
+    groups.resize(stems.size());
+    groups[group].push_back(index);
+  }
+  std::erase_if(groups, [](const std::vector<size_t>& group) { return group.size() < 2; });
+  return groups;
+}
+
 std::optional<size_t> find_name(std::span<const std::string> names, std::string_view name) {
   const auto exact = std::ranges::find(names, name);
   return exact != names.end() ? exact - names.begin() : NameIndex(names).find(name);

@@ -25,6 +25,9 @@ std::string folded_name(std::string_view name);
 /// Whether two names differ at most in the form of accents and spaces, and in invisible marks.
 bool look_the_same(std::string_view first, std::string_view second);
 
+/// The groups of two or more of `names` that are equal when folded, but for a final full stop.
+std::vector<std::vector<size_t>> twin_groups(std::span<const std::string> names);
+
 /// The index of `name`: an exact match, or else the only one that ignores case and blanks.
 std::optional<size_t> find_name(std::span<const std::string> names, std::string_view name);
 
