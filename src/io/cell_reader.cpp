@@ -85,7 +85,8 @@ TextError CellReader::stray_error(std::string_view cell, std::string_view column
     remedy = is_date ? "write the date as 2024-12-31" : "write the number plainly, as in -1234.5";
   }
   if (!other_remedy.empty()) remedy += fmt::format(", or {}", other_remedy);
-  return {cell.data(),
+  const char* const place = cell.data();
+  return {place,
           fmt::format("column {}: {} is not a {}", shown(column), shown(text),
                       is_date ? "date" : "number"),
           remedy};

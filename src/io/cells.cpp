@@ -10,8 +10,8 @@ namespace boostbin {
 
 void fail_cell(std::string_view cell, std::string_view column, std::string_view cause,
                std::string remedy) {
-  throw TextError(cell.data(), fmt::format("column {}: {}", shown(column), cause),
-                  std::move(remedy));
+  const char* const place = cell.data();
+  throw TextError(place, fmt::format("column {}: {}", shown(column), cause), std::move(remedy));
 }
 
 std::string shown(std::string_view text) {
@@ -28,8 +28,11 @@ std::string_view unquote(std::string_view cell, std::string& scratch) {
   if (inside.find('"') == std::string_view::npos) return inside;
   scratch.clear();
   for (size_t index = 0; index < inside.size(); ++index) {
-    // A lone quote inside means that the outer ones are part of the text.
-    if (inside[index] == '"' && !inside.substr(++index).starts_with('"')) return cell;
+    if (inside[index] == '"') {
+      // A lone quote inside means that the outer ones are part of the text.
+      if (!inside.substr(index + 1).starts_with('"')) return cell;
+      ++index;
+    }
     scratch += inside[index];
   }
   return scratch;

@@ -59,7 +59,7 @@ void Grid::check_quotes(const Literal& literal, char delimiter) {
   const std::string_view after = text_.substr(literal.end);
   if (without_blanks({after.begin(), std::ranges::find_if(after, ends_cell)}).empty()) return;
   // Text after the closing quote is harmless, unless the quotes decide where the field ends.
-  if (std::any_of(place, after.data(), ends_cell)) {
+  if (std::any_of(place, text_.data() + literal.end, ends_cell)) {
     flaw_.emplace(place, "a quote opens here, and more text follows the quote that closes it",
                   remedy);
   }

@@ -33,7 +33,8 @@ class Grid {
 
   [[nodiscard]] std::string_view cell(uint32_t number) const { return cells({}).numbered(number); }
   [[nodiscard]] Cells cells(std::span<const uint32_t> numbers) const {
-    return {text_.data(), starts_.data(), numbers};
+    const char* const text = text_.data();
+    return {text, starts_.data(), numbers};
   }
   /// The separator or line end after a cell.
   [[nodiscard]] char end_of(uint32_t number) const { return separator_after(cell(number)); }

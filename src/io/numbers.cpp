@@ -14,10 +14,10 @@ namespace {
 std::optional<double> parse_ungrouped(std::string_view text, char decimal) {
   if (text.starts_with('-')) return std::nullopt;
   double value = 0;
-  const char* const end = text.data() + text.size();
+  const char* const begin = text.data();
+  const char* const end = begin + text.size();
   const auto [stop, status] = fast_float::from_chars_advanced(
-      text.data(), end, value,
-      fast_float::parse_options(fast_float::chars_format::general, decimal));
+      begin, end, value, fast_float::parse_options(fast_float::chars_format::general, decimal));
   if (status == std::errc::invalid_argument || stop != end || std::isnan(value))
     return std::nullopt;
   return value;

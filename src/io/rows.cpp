@@ -68,8 +68,9 @@ bool Rows::is_odd_csv_row(Grid::Record record, size_t width, const TargetRules& 
     return false;
   }
   const size_t fields = record.size() < width ? record.size() : used;
+  const char* const place = grid_.cell(record.first).data();
   throw TextError(
-      grid_.cell(record.first).data(),
+      place,
       fmt::format("the row has {} {}, but the table has {} {}", fields,
                   fields == 1 ? "field" : "fields", width, width == 1 ? "column" : "columns"),
       fmt::format("{}; or set --delimiter, --comment{}",

@@ -124,7 +124,9 @@ void bind_columns(Source& source, const Schema& schema, const Roles& roles) {
   }
   for_each_role(
       [&](std::string_view key, const std::string& name, std::optional<uint32_t>& column) {
-        if (name.empty() || (column = find(name))) return;
+        if (name.empty()) return;
+        column = find(name);
+        if (column) return;
         throw DataError(finder.absence(name, fmt::format("which is the {}", key)),
                         finder.inventory());
       },

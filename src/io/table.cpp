@@ -36,6 +36,7 @@ void observe_settled(const RowBlock& block, const Schema& schema, SurveyObserver
 
 std::vector<Survey::ColumnFacts> blank_facts(const Schema& schema) {
   std::vector<Survey::ColumnFacts> facts;
+  facts.reserve(schema.columns.size());
   uint32_t observed = 0;
   for (const Column& column : schema.columns) {
     facts.push_back({.observed_as = column.type == ColumnType::category ? 0 : observed++,
