@@ -68,7 +68,7 @@ class ExportTest(ExchangeCase):
         ]
         rows = pd.concat([fresh, *probes], ignore_index=True)
         # LightGBM reads the floats next to 0 as 0.
-        return rows.replace({float(tiny): 0.0 for tiny in np.float32([1e-45, -1e-45])})
+        return rows.replace([2.0**-149, -(2.0**-149)], 0.0)
 
     def splits(self) -> list[dict[str, str]]:
         count = json.loads(self.boostbin("inspect", "model.bin", "--json"))["trees"]
