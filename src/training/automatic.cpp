@@ -165,13 +165,16 @@ class SettingsSearch {
   TrialResult result_;
 };
 
-/// Covers `distance` in steps as small as are worth their time. If the run is `watched` by other
-/// rows, they pick the round, and the distance only sets a generous limit.
-void choose_pace(Parameters& parameters, double distance, size_t outputs, bool watched) {
-  BoostingParameters& boosting = parameters.boosting;
-  const double leaves = *parameters.tree.max_leaves > 0 ? *parameters.tree.max_leaves : 64;
-  const double usual_rounds =
-      std::clamp(120'000 / (leaves * static_cast<double>(outputs)), 400.0, 1500.0);
+/// More rounds at a lower rate always gain a little, so their number is set by what each costs.
+double affordable_rounds(const TreeParameters& tree, size_t outputs, size_t columns) {
+  const double leaves = *tree.max_leaves > 0 ? *tree.max_leaves : 64;
+  const double width = std::max(static_cast<double>(columns) / 50, 1.0);
+  return std::clamp(120'000 / (leaves * width * static_cast<double>(outputs)), 400.0, 2500.0);
+}
+
+/// Covers `distance` in about `usual_rounds`. If the run is `watched` by other rows, they pick the
+/// round, and the distance only sets a generous limit.
+void choose_pace(BoostingParameters& boosting, double distance, double usual_rounds, bool watched) {
   if (boosting.rounds.given()) {
     const double rate = distance / std::max(*boosting.rounds, 1);
     boosting.learning_rate.suggest(two_digits(std::clamp(rate, 0.001, 0.3)));
@@ -214,7 +217,8 @@ void choose_settings(Parameters& parameters, const Problem& problem, Device& dev
   if (!Trials::are_possible(problem)) {
     tree.l2.suggest(two_digits(unit));
     choose_leaves(tree, tree_sizes[likely_size(bins.rows)]);
-    choose_pace(parameters, 5, outputs, has_valid);
+    choose_pace(parameters.boosting, 5, affordable_rounds(tree, outputs, bins.columns.size()),
+                has_valid);
     return;
   }
 
@@ -227,7 +231,8 @@ void choose_settings(Parameters& parameters, const Problem& problem, Device& dev
   const double leaves = std::min<double>(1.5 * *tree.max_leaves * growth, tree_sizes.back());
   choose_leaves(tree, static_cast<int>(leaves));
   const double further = (leaves_are_open(tree) ? 0.9 : 1.2) * std::sqrt(growth);
-  choose_pace(parameters, search.distance() * further, outputs,
+  choose_pace(parameters.boosting, search.distance() * further,
+              affordable_rounds(tree, outputs, bins.columns.size()),
               has_valid || bins.rows > search.rows());
 }
 
