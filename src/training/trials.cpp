@@ -28,9 +28,10 @@ uint64_t affordable_rows(const BinMatrix& bins, size_t outputs) {
 }
 
 /// One fold of a large table is judged by as many rows as all the folds of a small one.
-uint32_t affordable_folds(uint64_t rows, size_t outputs) {
-  if (rows * outputs <= 12'000) return fold_count;
-  return rows * outputs <= 100'000 ? 2 : 1;
+uint32_t affordable_folds(const BinMatrix& bins, size_t outputs) {
+  const uint64_t size = bins.rows * outputs * std::max<size_t>(bins.columns.size() / 100, 1);
+  if (size <= 12'000) return fold_count;
+  return size <= 100'000 ? 2 : 1;
 }
 
 std::vector<Problem> make_folds(const Problem& problem, size_t outputs, int64_t seed) {
@@ -42,7 +43,7 @@ std::vector<Problem> make_folds(const Problem& problem, size_t outputs, int64_t 
   const std::vector<uint32_t> dealt = deal_rows(data.targets, parts, seed);
 
   std::vector<Problem> folds;
-  for (uint32_t fold = 0; fold < affordable_folds(data.bins.rows, outputs); ++fold) {
+  for (uint32_t fold = 0; fold < affordable_folds(data.bins, outputs); ++fold) {
     std::vector<uint32_t> rows = rows_in_parts(dealt, 0, fold_count - 1);
     std::erase_if(rows, [&](uint32_t row) { return dealt[row] == fold; });
     folds.push_back({problem.start, subset(problem.training, rows),
