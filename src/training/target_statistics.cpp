@@ -98,6 +98,7 @@ class Encoder {
              (together.empty() || std::ranges::any_of(together, has_both));
     };
     std::vector<std::span<const Gradient>> gradients;
+    gradients.reserve(outputs_.size());
     for (const size_t output : outputs_) gradients.emplace_back(gradients_[output]);
 
     const size_t features_each = outputs_.size() + 1;
@@ -238,9 +239,11 @@ void add_lookup_features(const Problem& problem, BinMatrix& unseen) {
       groups = group_by_categories(unseen, lookup.columns);
     }
     std::vector<float> by_group;
+    by_group.reserve(groups.keys.size() + 1);
     for (const uint64_t key : groups.keys) by_group.push_back(look_up(lookup, key));
     by_group.push_back(lookup.fallback);
     std::vector<float> by_row;
+    by_row.reserve(unseen.rows);
     for (const uint32_t group : groups.of_row) by_row.push_back(by_group[group]);
     append_feature(unseen, problem.training.data.bins.cuts.cuts(unseen.columns.size()), by_row);
   }
