@@ -44,7 +44,7 @@ class DataSet:
         raise SystemExit(f"{self.folder}: there is no {part}.csv or {part}.svm")
 
     def flags(self, train: Path | None = None) -> list[str]:
-        """The training file, or `train` in its place, and the column roles, for `boostbin train`."""
+        """The training file, or `train` in its place, and the column roles."""
         roles = {
             "--data": str(train or self.file("train")),
             "--label": "" if self.is_libsvm else self.label,

@@ -13,6 +13,7 @@ boostbin_test(cli
     objectives_test.cpp
     selection_test.cpp
     terminal_test.cpp
+    tutorial_test.cpp
     usage_test.cpp
   USES boostbin_base test_command)
 add_dependencies(cli_test boostbin)
