@@ -1,4 +1,3 @@
-#include <filesystem>
 #include <memory>
 
 #include "api/json_output.hpp"
@@ -18,16 +17,6 @@ struct CvRequest {
   std::string output = "-";
   bool json = false;
 };
-
-bool is_one_place(const std::string& first, const std::string& second) {
-  if (is_standard_output(first)) return is_standard_output(second);
-  const auto resolved = [](const std::string& path) {
-    std::error_code error;
-    const auto real = std::filesystem::weakly_canonical(std::filesystem::absolute(path), error);
-    return error ? path : real.string();
-  };
-  return resolved(first) == resolved(second);
-}
 
 std::optional<PredictionOutput> wanted_predictions(const CvRequest& request) {
   const PredictionOutput& predictions = request.predictions;

@@ -5,6 +5,7 @@
 
 #include <array>
 #include <charconv>
+#include <set>
 #include <string>
 #include <string_view>
 
@@ -23,6 +24,13 @@ void append_number(std::string& line, auto number) {
 inline void append_text(std::string& line, std::string_view text, bool for_spreadsheet) {
   append_csv_cell(line, text, for_spreadsheet);
   line += ',';
+}
+
+/// `name`, lengthened until it is not yet `taken`. A reader that goes by name would silently take
+/// one of two equal names.
+inline std::string claim_name(std::string name, std::set<std::string>& taken) {
+  while (!taken.insert(name).second) name += '_';
+  return name;
 }
 
 }  // namespace boostbin

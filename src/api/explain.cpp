@@ -38,18 +38,14 @@ class ExplanationWriter {
     } else {
       for (const Column& column : model_.schema.columns) values.push_back(column.name);
     }
-    // A reader that goes by name would silently take one of two equal names.
     std::set<std::string> taken(values.begin(), values.end());
-    const auto unique = [&](std::string name) {
-      while (!taken.insert(name).second) name += '_';
-      return name;
-    };
-    values.push_back(unique("base"));
+    values.push_back(claim_name("base", taken));
     if (!outputs_.empty()) {
-      values.insert(values.begin(), unique(model_.schema.classes.empty() ? "quantile" : "class"));
+      values.insert(values.begin(),
+                    claim_name(model_.schema.classes.empty() ? "quantile" : "class", taken));
     }
     std::string line;
-    for (const std::string& name : output_.keep) append(line, unique(name));
+    for (const std::string& name : output_.keep) append(line, claim_name(name, taken));
     for (const std::string& name : values) append(line, name);
     line.back() = '\n';
     return line;

@@ -55,10 +55,14 @@ PredictionFormat::PredictionFormat(const Model& model, const PredictionOutput& o
   }
 }
 
-std::string PredictionFormat::header() const {
+std::string PredictionFormat::header(Names added) const {
+  added.insert(added.end(), columns_.begin(), columns_.end());
+  std::set<std::string> taken(added.begin(), added.end());
   std::string line;
-  for (const std::string& name : output_.keep) append_text(line, name, output_.for_spreadsheet);
-  for (const std::string& name : columns_) append_text(line, name, output_.for_spreadsheet);
+  for (const std::string& name : output_.keep) {
+    append_text(line, claim_name(name, taken), output_.for_spreadsheet);
+  }
+  for (const std::string& name : added) append_text(line, name, output_.for_spreadsheet);
   line.back() = '\n';
   return line;
 }

@@ -16,7 +16,8 @@ class PredictionFormat {
 
   /// Those after the kept columns.
   [[nodiscard]] const Names& columns() const { return columns_; }
-  [[nodiscard]] std::string header() const;
+  /// `added` are the names of columns that the caller writes between those two kinds.
+  [[nodiscard]] std::string header(Names added = {}) const;
   /// Appends one row's cells, each with a comma after it. Overwrites `margins`.
   void append_outputs(std::string& line, std::span<double> margins) const;
 

@@ -10,6 +10,7 @@
 #include "base/output_file.hpp"
 #include "base/parallel.hpp"
 #include "boostbin/error.hpp"
+#include "io/source.hpp"
 #include "report/page.hpp"
 
 namespace boostbin {
@@ -55,7 +56,12 @@ void write_report(const Scoring& scoring, const ReportOptions& options, const Na
   report::Subject subject{.name = short_name({scoring.model}),
                           .model = load_for_scoring(scoring, inputs)};
   subject.task = task_to_measure(subject.model, scoring.model, metrics);
-  subject.data = read_rows(scoring, scoring.data, subject.model, !options.unlabelled);
+  try {
+    subject.data = read_rows(scoring, scoring.data, subject.model, !options.unlabelled);
+  } catch (const AbsentRoleError& error) {
+    if (options.unlabelled) throw;
+    throw DataError(error.what(), "for rows without labels, pass --unlabelled; " + error.remedy());
+  }
   subject.training = read_rows(scoring, options.training_data, subject.model, true);
   std::string html;
   with_threads(scoring.threads, [&] { html = report::page(subject); });

@@ -51,6 +51,13 @@ Model load_for_scoring(const Scoring& scoring, const Names& inputs) {
         fmt::format("{}: the model has {} rounds, not {}", scoring.model, model.rounds(), rounds),
         "lower --rounds, or leave it out");
   }
+  if (rounds < model.rounds() &&
+      *recorded_settings(model, scoring.model).boosting.booster == Booster::forest) {
+    throw UsageError(
+        fmt::format("{}: the model is a forest, which needs all of its {} rounds for their mean",
+                    scoring.model, model.rounds()),
+        "leave out --rounds, or train a smaller forest");
+  }
   model.trees.resize(rounds * model.outputs());
   const CellParameters& cells = scoring.cells;
   if (cells.missing.given()) model.schema.missing = *cells.missing;

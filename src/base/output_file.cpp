@@ -160,6 +160,18 @@ void write_file(const std::string& path, std::string_view bytes) {
   file.commit();
 }
 
+bool is_one_place(const std::string& first, const std::string& second) {
+  if (is_standard_output(first)) return is_standard_output(second);
+  if (is_standard_output(second)) return false;
+  if (is_same_file(first, second)) return true;
+  const auto resolved = [](const std::string& path) {
+    std::error_code error;
+    const auto real = std::filesystem::weakly_canonical(std::filesystem::absolute(path), error);
+    return error ? path : real.string();
+  };
+  return resolved(first) == resolved(second);
+}
+
 void check_output_path(const std::string& path, const std::vector<std::string>& inputs) {
   if (path.empty()) throw UsageError("the name of the output file is empty");
   for (const std::string& input : inputs) {

@@ -44,6 +44,9 @@ class OutputFile {
 
 void write_file(const std::string& path, std::string_view bytes);
 
+/// Whether two outputs are one, under any names.
+bool is_one_place(const std::string& first, const std::string& second);
+
 /// Fails before the work is done rather than after: throws `UsageError` if `path` is one of
 /// `inputs` under any name (`-` is standard input), and `DataError` if it cannot be written.
 void check_output_path(const std::string& path, const std::vector<std::string>& inputs);

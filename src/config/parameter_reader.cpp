@@ -100,8 +100,12 @@ void ParameterReader::read_file(const std::string& path) {
   // A pipe, such as /dev/fd/63, has no folder that its paths could be meant for.
   const bool has_folder =
       path != "-" && !path.starts_with("/dev/std") && std::filesystem::is_regular_file(path, error);
-  read_text(text, path == "-" ? "standard input" : path,
-            has_folder ? std::filesystem::path(path).parent_path() : "");
+  const std::string origin = path == "-" ? "standard input" : path;
+  if (text.empty()) {
+    throw UsageError(origin + ": the config is empty",
+                     "check the command that wrote it, or leave it out and give the keys as flags");
+  }
+  read_text(text, origin, has_folder ? std::filesystem::path(path).parent_path() : "");
 }
 
 void ParameterReader::read_text(std::string_view text, const std::string& origin,

@@ -33,14 +33,11 @@ void check_export(const Export& request) {
   }
   check_output_path(request.output, {request.model});
   if (request.codes.empty()) return;
-  Names others{request.model};
-  if (!is_standard_output(request.output)) {
-    others.push_back(request.output);
-  } else if (is_standard_output(request.codes)) {
-    throw UsageError("the model and the code table cannot both go to standard output",
-                     "name a file with --output or --codes");
+  if (is_one_place(request.output, request.codes)) {
+    throw UsageError("the model and the code table would go to the same place",
+                     "give --output and --codes different files");
   }
-  check_output_path(request.codes, others);
+  check_output_path(request.codes, {request.model});
 }
 
 /// Refuses what XGBoost's and LightGBM's files have no place for.

@@ -233,6 +233,7 @@ Model adopt(ForeignModel foreign) {
     model.quantiles = {parameter};
   }
   model.settings = adopted_settings(model.objective, parameter);
+  if (foreign.is_forest) model.settings += "booster = \"forest\"\n";
   return std::move(model);
 }
 

@@ -50,6 +50,8 @@ struct ForeignModel {
   std::vector<ForeignTree> trees;
   /// The parameter of the Huber, quantile or Tweedie loss.
   std::optional<double> loss_parameter;
+  /// Whether the trees are averaged, with that already in their leaves.
+  bool is_forest = false;
   /// The code table that an export left in the file, if any.
   std::string code_table;
   /// Why the names of the categories cannot be trusted, unless a code table replaces them.

@@ -65,7 +65,8 @@ class LightgbmReader {
     }
     model.intercepts.resize(outputs);
     const size_t rounds = file_.trees.size() / outputs;
-    if (header.has("average_output")) scale_ /= rounds;
+    foreign_.is_forest = header.has("average_output");
+    if (foreign_.is_forest) scale_ /= rounds;
 
     const bool is_tweedie = model.objective == ObjectiveKind::tweedie;
     const std::string_view key = is_tweedie ? "tweedie_variance_power" : "alpha";

@@ -192,13 +192,22 @@ void read_xgboost_task(const JsonValue& learner, ForeignModel& foreign) {
   }
 }
 
-void read_xgboost_attributes(const JsonValue& attributes, const JsonValue& forest,
+/// Returns the trees that a round of XGBoost averages for each output.
+size_t read_parallel_trees(const JsonValue& shape, ForeignModel& foreign) {
+  const size_t count = shape.has("num_parallel_tree") ? index_in(shape["num_parallel_tree"]) : 1;
+  foreign.is_forest = count > 1 && count * foreign.model.outputs() == foreign.trees.size();
+  if (count > 1 && !foreign.is_forest) {
+    log::info("each round of XGBoost is {0} rounds here, so give --rounds only a multiple of {0}",
+              count);
+  }
+  return count;
+}
+
+void read_xgboost_attributes(const JsonValue& attributes, size_t parallel_trees,
                              ForeignModel& foreign) {
   if (attributes.has(code_table_key)) foreign.code_table = attributes[code_table_key].text();
   if (!attributes.has("best_iteration")) return;
-  const JsonValue shape = forest["gbtree_model_param"];
-  const size_t best = (index_in(attributes["best_iteration"]) + 1) *
-                      (shape.has("num_parallel_tree") ? index_in(shape["num_parallel_tree"]) : 1);
+  const size_t best = (index_in(attributes["best_iteration"]) + 1) * parallel_trees;
   if (best >= foreign.trees.size() / foreign.model.outputs()) return;
   log::warning(
       "every round is kept, as Booster.predict uses them; XGBoost's scikit-learn classes stop at "
@@ -229,7 +238,10 @@ ForeignModel read_xgboost(std::string_view text) {
   read_xgboost_columns(learner, forest, foreign);
   foreign.trees = read_xgboost_trees(forest.has("weight_drop") ? forest : booster, forest,
                                      foreign.model.outputs());
-  if (learner.has("attributes")) read_xgboost_attributes(learner["attributes"], forest, foreign);
+  const size_t parallel_trees = read_parallel_trees(forest["gbtree_model_param"], foreign);
+  if (learner.has("attributes")) {
+    read_xgboost_attributes(learner["attributes"], parallel_trees, foreign);
+  }
   return foreign;
 }
 

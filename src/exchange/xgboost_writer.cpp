@@ -165,6 +165,8 @@ std::string write_xgboost(Model model, const TaskParameters& task) {
   };
   // A matrix that XGBoost reads from LibSVM has no names, and a model with names would refuse it.
   const bool has_names = !model.schema.roles.label.empty();
+  // XGBoost's dumps use these characters, so its matrices refuse them in names.
+  const Names names = has_names ? input_names(model, "[]<") : Names{};
   return fmt::format(
       R"({{"version":[3,2,0],"learner":{{"objective":{{"name":"{}"{}}},"learner_model_param":{{)"
       R"("base_score":"{}","boost_from_average":"0","num_class":"{}","num_feature":"{}",)"
@@ -173,8 +175,7 @@ std::string write_xgboost(Model model, const TaskParameters& task) {
       "\n",
       exported_objective(xgboost_objectives, model.objective), xgboost_loss(model, task),
       real_text(apply_link(model.objective, 0.0)), is_multiclass ? model.outputs() : 0,
-      inputs.size(), json_texts(has_names ? input_names(model, "") : Names{}),
-      listed(inputs, ",", type_of), code_table_key,
+      inputs.size(), json_texts(names), listed(inputs, ",", type_of), code_table_key,
       json_text(code_table(model, Statistics::inputs)), xgboost_booster(model, inputs));
 }
 

@@ -38,7 +38,7 @@ uint32_t find_unnamed_label(const Source& source, const Roles& roles) {
     if (!numbered_name(name, 'f') && name != roles.group) others.push_back(column);
   }
   if (others.size() == 1) return others.front();
-  throw DataError(
+  throw AbsentRoleError(
       fmt::format("{}: the model was trained on LibSVM, so it has no name for the label's column",
                   source.file.name()),
       "keep the label as the only column that is not named like 'f1'");
@@ -127,8 +127,8 @@ void bind_columns(Source& source, const Schema& schema, const Roles& roles) {
         if (name.empty()) return;
         column = find(name);
         if (column) return;
-        throw DataError(finder.absence(name, fmt::format("which is the {}", key)),
-                        finder.inventory());
+        throw AbsentRoleError(finder.absence(name, fmt::format("which is the {}", key)),
+                              finder.inventory());
       },
       roles, source.roles);
 }

@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "boostbin/error.hpp"
 #include "io/cell_reader.hpp"
 #include "io/input.hpp"
 #include "io/layout.hpp"
@@ -70,6 +71,11 @@ class ColumnFinder {
 
 /// The names that a header would hold for `schema` and `roles`.
 Names expected_names(const Schema& schema, const Roles& roles);
+
+/// A table lacks the column of the label, or of another role.
+struct AbsentRoleError : DataError {
+  using DataError::DataError;
+};
 
 /// Finds the columns of `schema` and `roles` in a source whose layout is settled.
 void bind_columns(Source& source, const Schema& schema, const Roles& roles);

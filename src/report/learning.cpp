@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "base/parallel.hpp"
+#include "config/settings.hpp"
 #include "metric/metric.hpp"
 #include "report/chart.hpp"
 #include "report/html.hpp"
@@ -105,6 +106,11 @@ Learning measure_learning(const Subject& subject, const Predictor& predictor, co
 
 std::string learning_section(const Model& model, const std::vector<Learning>& tables) {
   if (model.trees.empty()) return {};
+  if (*parse_settings(model.settings).boosting.booster == Booster::forest) {
+    return section("Learning curves",
+                   "From the trees alone. A forest predicts only with all of its rounds.",
+                   growth_cards(model));
+  }
   if (tables.empty()) {
     return section("Learning curves",
                    "From the trees alone. With labelled rows, the report draws the metrics here.",

@@ -8,10 +8,12 @@
 #include <string_view>
 #include <tuple>
 
+#include "base/log.hpp"
 #include "base/random.hpp"
 #include "boostbin/error.hpp"
 #include "config/spelling.hpp"
 #include "io/cells.hpp"
+#include "io/names.hpp"
 #include "training/hold_out.hpp"
 
 namespace boostbin {
@@ -71,6 +73,16 @@ void place_groups(std::map<std::string_view, NamedGroup>& groups, uint32_t count
   }
 }
 
+void warn_of_twin_groups(const std::map<std::string_view, NamedGroup>& groups) {
+  Names names;
+  for (const auto& [name, group] : groups) names.emplace_back(name);
+  const std::vector<std::vector<size_t>> twins = twin_groups(names);
+  if (twins.empty()) return;
+  log::warning(
+      "--fold-by: {} and {} are nearly the same, but may be in two folds; spell them alike",
+      shown(names[twins[0][0]]), shown(names[twins[0][1]]));
+}
+
 }  // namespace
 
 std::vector<uint32_t> Folds::training_rows(uint32_t fold) const {
@@ -106,6 +118,7 @@ Folds grouped_folds(const Targets& targets, std::span<const std::string> names, 
                     "a query must lie in one fold: choose another column, or leave --fold-by out");
   }
 
+  warn_of_twin_groups(groups);
   place_groups(groups, count, seed);
   Folds folds{count};
   for (const std::string& name : names) folds.of_row.push_back(groups[without_blanks(name)].fold);

@@ -19,19 +19,18 @@ void OutOfFold::add(uint32_t fold, std::span<const double> margins) {
   }
 }
 
-void OutOfFold::write(PredictionOutput output) {
+void OutOfFold::write(const PredictionOutput& output) {
   // The columns follow from a model's kind, not from its trees.
   Model kind = study_.start();
   kind.intercepts.resize(outputs_);
   if (kind.objective == ObjectiveKind::quantile) {
     kind.quantiles = rising_quantiles(study_.parameters().task);
   }
-  output.keep.emplace_back("fold");
   const PredictionFormat format(kind, output);
 
   constexpr size_t piece_bytes = size_t{1} << 20;
   OutputFile file(output.path);
-  std::string lines = format.header();
+  std::string lines = format.header({"fold"});
   const std::vector<uint32_t>& folds = study_.folds().of_row;
   for (size_t row = 0; row < folds.size(); ++row) {
     for (const SideColumn& column : study_.kept()) {

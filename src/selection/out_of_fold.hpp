@@ -17,7 +17,7 @@ class OutOfFold {
   /// `margins` are those of the fold's own rows, output by output.
   void add(uint32_t fold, std::span<const double> margins);
   /// Writes CSV in the order of the rows: the kept columns, the fold, and what `predict` would.
-  void write(PredictionOutput output);
+  void write(const PredictionOutput& output);
 
  private:
   const Study& study_;

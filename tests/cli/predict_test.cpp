@@ -65,6 +65,11 @@ TEST(Predict, UsesTheFirstRoundsAsAShorterModelWould) {
   EXPECT_EQ(longer.output_of("eval model.bin shop.csv --rounds 2"),
             shorter.output_of("eval model.bin shop.csv"));
   EXPECT_THAT(shorter.run("predict model.bin shop.csv --rounds 3"), is_refusal(2, "has 2 rounds"));
+
+  const Shop forest("price", "--rounds 6 --booster forest");
+  EXPECT_THAT(forest.run("eval model.bin shop.csv --rounds 2"), is_refusal(2, "is a forest"));
+  EXPECT_EQ(forest.run("eval model.bin shop.csv --rounds 6").status, 0);
+  EXPECT_THAT(forest.output_of("report model.bin shop.csv"), HasSubstr("A forest predicts only"));
 }
 
 TEST(Predict, SendsARowOnTheShownThresholdToTheShownLeaf) {
@@ -129,6 +134,8 @@ TEST(Predict, CopiesTextAsText) {
             "id,x,prediction\n007,5,\"a,\"\"b\"\n\"@two\nlines\",7,=1+1\n");
   EXPECT_EQ(folder.output_of("predict model.bin --keep id --kind class --for-spreadsheet", rows),
             "id,prediction\n007,\"a,\"\"b\"\n\"'@two\nlines\",'=1+1\n");
+  EXPECT_THAT(folder.output_of("predict model.bin --keep prediction", "x,prediction\n5,old\n"),
+              StartsWith("prediction_,prediction\nold,"));
 }
 
 // These files are never made again: they stand for the models that users have saved.

@@ -101,7 +101,8 @@ TEST(Report, NeedsNoDataAndNoLabels) {
   EXPECT_THAT(shop.read("r.html"), AllOf(is_sound_page(), HasSubstr("<h3>Gain so far"),
                                          HasSubstr("<h3>size"), Not(HasSubstr("<h2>SHAP"))));
   const std::string rows = "size,colour\n3,red\n";
-  EXPECT_THAT(shop.run("report model.bin -", rows), is_refusal(1, "price"));
+  EXPECT_THAT(shop.run("report model.bin -", rows),
+              AllOf(is_refusal(1, "price"), is_refusal(1, "--unlabelled")));
   EXPECT_THAT(shop.output_of("report model.bin - --unlabelled", rows),
               AllOf(is_sound_page(), HasSubstr("<h2>SHAP"), Not(HasSubstr("<h2>Fit"))));
   EXPECT_THAT(shop.run("report model.bin -", shop_table(0)), is_refusal(1, "no rows"));

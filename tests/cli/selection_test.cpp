@@ -132,6 +132,20 @@ TEST(Cv, AFoldsLabelsNeverReachItsOwnPredictions) {
   EXPECT_EQ(outcome.status, 0) << outcome;
 }
 
+TEST(Cv, WarnsOfTwinGroupsAndRepeatsNoName) {
+  const Workspace work;
+  const Outcome outcome =
+      work.run("cv --label y --fold-by fold --folds 2 --rounds 0 --predictions p --keep fold",
+               "fold,y\nP0,7\np0,7\nP1,7\n");
+  EXPECT_THAT(outcome.errors, testing::HasSubstr("--fold-by: 'P0' and 'p0' are nearly the same"));
+  EXPECT_THAT(work.read("p"), testing::StartsWith("fold_,fold,prediction\n"));
+}
+
+TEST(Tune, AFailureLeavesTrainAConfigThatItRefuses) {
+  EXPECT_THAT(Workspace().shell("boostbin tune --data absent.csv --label y | boostbin train -"),
+              is_refusal(2, "standard input: the config is empty"));
+}
+
 TEST(Cv, KeptTextFollowsItsRowPastSkippedOnes) {
   const Workspace work;
   work.output_of(

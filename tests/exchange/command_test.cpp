@@ -107,6 +107,30 @@ TEST(Import, WarnsOfWhatMayDifferFromTheOtherTool) {
   EXPECT_THAT(work.run("import -", stopped).errors, HasSubstr("--rounds 2"));
 }
 
+TEST(Import, AForestIsNotCutShort) {
+  const Workspace work;
+  work.output_of("train --label y --rounds 2", "x,y\n1,2\n2,3\n3,9\n");
+  for (const std::string& text : {replaced(work.output_of("export model.bin --to xgboost"),
+                                           R"(parallel_tree":"1)", R"(parallel_tree":"2)"),
+                                  replaced(work.output_of("export model.bin --to lightgbm"),
+                                           "objective=", "average_output\nobjective=")}) {
+    work.output_of("import - --model forest.bin", text);
+    EXPECT_THAT(work.run("predict forest.bin --rounds 1", "x\n1\n").errors,
+                HasSubstr("is a forest"));
+  }
+}
+
+TEST(Exchange, XgboostGetsNamesThatItsMatricesAllow) {
+  const Workspace work;
+  const std::string rows = "price [<9],y\n1,2\n2,3\n3,9\n";
+  work.output_of("train --label y --rounds 1", rows);
+  const Outcome exported = work.run("export model.bin --to xgboost");
+  EXPECT_THAT(exported.output, HasSubstr(R"("feature_names":["price __9_"])"));
+  EXPECT_THAT(exported.errors, HasSubstr("which become 'price __9_'"));
+  work.output_of("import -", exported.output);
+  EXPECT_EQ(work.run("predict model.bin", rows).status, 0);
+}
+
 TEST(Exchange, ARoundTripReadsTheSameTable) {
   const Workspace work;
   work.write("rows.csv",
@@ -144,8 +168,8 @@ TEST(Exchange, RefusesByNameAndWritesNothing) {
       {"export model.bin --to pmml", 2, "not one of xgboost, lightgbm, onnx, c"},
       {"export model.bin --to c --prefix 'a;b'", 2, "not a name in C"},
       {"export model.bin --to c -o model.bin", 2, "model.bin"},
-      {"export model.bin --to c -o out --codes ./out", 2, "out"},
-      {"export model.bin --to c --codes -", 2, "cannot both go to standard output"},
+      {"export model.bin --to c -o out --codes ./out", 2, "would go to the same place"},
+      {"export model.bin --to c --codes -", 2, "would go to the same place"},
       {"import theirs --model theirs", 2, "theirs"},
       {"import theirs --model out --columns a,b", 2, "needs 1 different names"},
       {"import theirs --model out --label x", 2, "column 'x' is a feature"},

@@ -153,9 +153,9 @@ class ExportTest(ExchangeCase):
     def test_names_stay_text(self) -> None:
         self.train("binary")
         names = [*NAMES.values(), "day"]
-        self.assertEqual(
-            xgboost.Booster(model_file=self.export("xgboost")[0]).feature_names[:3], names[:3]
-        )
+        allowed = xgboost.Booster(model_file=self.export("xgboost")[0]).feature_names
+        self.assertEqual(allowed[:3], ["_script>", *names[1:3]])
+        xgboost.DMatrix(np.zeros((1, len(allowed))), feature_names=allowed)
         booster = lightgbm.Booster(model_file=self.export("lightgbm")[0])
         self.assertEqual(booster.feature_name(), ["<script>", "a_b__", "*/", "städt_=@", "day"])
         self.assertEqual(booster.pandas_categorical[0], sorted(COLOURS))
