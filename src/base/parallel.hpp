@@ -19,7 +19,8 @@ size_t worker_count();
 size_t worker_index();
 
 /// Runs `task(0)` to `task(count - 1)`, started in rising order. If tasks throw, the lowest one's
-/// exception is rethrown. A loop within a task, or outside any team, runs on the calling thread.
+/// exception is rethrown. A loop within a task, or outside any team, runs on the calling thread,
+/// except that a lone task keeps the team for its own loops.
 void parallel_for(size_t count, const std::function<void(size_t)>& task);
 
 /// Runs `task(begin, end)` over [0, size) in pieces of `piece`, whatever the number of threads.

@@ -2,6 +2,7 @@
 
 #include <gmock/gmock.h>
 
+#include <latch>
 #include <stdexcept>
 #include <string>
 #include <vector>
@@ -16,7 +17,7 @@ TEST(Parallel, RunsEveryTaskOnceInLoopAfterLoop) {
   for (const int threads : {1, 2, 7}) {
     with_threads(threads, [&] {
       ASSERT_EQ(worker_count(), threads);
-      for (size_t count = 0; count < 300; ++count) {
+      for (size_t count = 2; count < 300; ++count) {
         std::vector<int> runs(count);
         parallel_for(count, [&](size_t task) {
           const size_t worker = worker_index();
@@ -26,6 +27,21 @@ TEST(Parallel, RunsEveryTaskOnceInLoopAfterLoop) {
       }
     });
   }
+}
+
+TEST(Parallel, LeavesTheTeamToTheLoopsOfALoneTask) {
+  std::vector<int> runs_by_worker(2);
+  with_threads(2, [&] {
+    parallel_for(0, [](size_t) { ADD_FAILURE() << "an empty loop ran a task"; });
+    parallel_for(1, [&](size_t) {
+      std::latch both_started(2);
+      parallel_for(2, [&](size_t) {
+        ++runs_by_worker[worker_index()];
+        both_started.arrive_and_wait();
+      });
+    });
+  });
+  EXPECT_THAT(runs_by_worker, testing::Each(1));
 }
 
 TEST(Parallel, RethrowsTheLowestFailureAndCarriesOn) {

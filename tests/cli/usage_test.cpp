@@ -21,6 +21,7 @@ TEST(Usage, PrintsHelpWithExamplesAndTheVersion) {
 TEST(Usage, RefusesWithStatusTwoAndTheCause) {
   const Workspace folder;
   folder.write("shop.csv", shop_table());
+  folder.write("short.toml", "rounds = 2\n");
   folder.write("slip.toml", "data = 'shop.csv'\nlable = 'price'\n");
   for (const auto& [arguments, cause] : std::vector<std::pair<std::string, std::string>>{
            {"", "no command"},
@@ -36,7 +37,8 @@ TEST(Usage, RefusesWithStatusTwoAndTheCause) {
            {"train absent.toml", "absent.toml: cannot read"},
            {"train slip.toml slip.toml", "not expected"},
            {"train shop.csv --label price", "--data shop.csv"},
-           {"train - --label price", "standard input holds the config"},
+           {"train - --label price < short.toml", "standard input holds the config"},
+           {"train - --label price", "standard input: the config is empty"},
            {"predict", "MODEL is required"},
            {"predict - -", "standard input"},
            {"predict m --kind odds", "value, margin, class, leaf"},

@@ -117,6 +117,9 @@ TEST_F(GpuModel, IsTheCpusForAForest) {
 TEST_F(GpuModel, IsTheCpusWithTargetStatistics) {
   use_table(1025, "flag");
   parameters_.tree.categories = Categories::target;
+  // The model keeps only statistics that it splits on, so the stronger columns are left out.
+  parameters_.columns.ignore = Names{"kind", "amount", "fine", "coarse", "patchy", "colour"};
+  parameters_.tree.max_depth = 5;
   EXPECT_GT(expect_same_bytes(), 3U);
   EXPECT_FALSE(on_gpu_.lookups.empty());
 }
