@@ -10,6 +10,7 @@
 #include "base/output_file.hpp"
 #include "base/parallel.hpp"
 #include "boostbin/error.hpp"
+#include "io/source.hpp"
 #include "metric/metric.hpp"
 #include "model/model_file.hpp"
 
@@ -82,9 +83,17 @@ StreamResult stream_scoring(const Scoring& scoring, const Model& model, StreamOp
   options.objective = model.objective;
   options.strict = scoring.strict;
   StreamResult result;
-  with_threads(threads_for(scoring), [&] {
-    result = stream_table(data_paths(scoring), model.schema, options, write, emit);
-  });
+  try {
+    with_threads(threads_for(scoring), [&] {
+      result = stream_table(data_paths(scoring), model.schema, options, write, emit);
+    });
+  } catch (const AbsentFeatureError& error) {
+    // Training always records its rounds, and importing never does.
+    if (recorded_settings(model, scoring.model).boosting.rounds.given()) throw;
+    throw DataError(error.what(), error.remedy() +
+                                      "; the model was imported, and import --columns gives its "
+                                      "columns other names");
+  }
   return result;
 }
 

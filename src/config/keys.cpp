@@ -78,7 +78,7 @@ std::vector<Key> file_keys(Parameters& parameters) {
        .help = "Lines that start with this are passed over.",
        .scope = KeyScope::dialect},
       {.name = "missing", .field = &cells.missing,
-       .help = "The cells that are gaps, in any letter case.",
+       .help = "The cells that are gaps, in any letter case. It replaces the default list.",
        .aliases = "na_values", .scope = KeyScope::cells},
       {.name = "absent", .field = &cells.absent,
        .help = "What an entry left out of a LibSVM row means.",

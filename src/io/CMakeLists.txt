@@ -1,7 +1,8 @@
 set(simd_sources byte_scan.cpp plain_decimals.cpp)
 boostbin_library(io
   SOURCES ${simd_sources} byte_source.cpp categories.cpp cell_reader.cpp cells.cpp chunks.cpp
-    column_plan.cpp conversion.cpp csv_output.cpp dates.cpp dictionary.cpp grid.cpp header.cpp
+    column_plan.cpp conversion.cpp csv_output.cpp dates.cpp dictionary.cpp first_rows.cpp grid.cpp
+    header.cpp header_words.cpp stray_quotes.cpp
     input.cpp input_file.cpp labels.cpp layout.cpp names.cpp number_style.cpp numbers.cpp
     profile.cpp rows.cpp rows_libsvm.cpp sample.cpp source.cpp stream.cpp survey.cpp survey_csv.cpp
     survey_libsvm.cpp syntax.cpp table.cpp targets.cpp side_reader.cpp

@@ -39,8 +39,10 @@ CategoryList list_categories(const TextCounts& counts) {
   CategoryList list;
   for (const std::vector<size_t>& group : twin_groups(names)) {
     const std::string& first = names[group.front()];
-    const auto other = std::ranges::find_if(
-        group, [&](size_t index) { return !look_the_same(names[index], first); });
+    const std::string_view first_code = without_zero_fraction(first);
+    const auto other = std::ranges::find_if(group, [&](size_t index) {
+      return !look_the_same(without_zero_fraction(names[index]), first_code);
+    });
     if (other == group.end()) {
       merge_twins(group, rows);
     } else if (list.near_twins.empty()) {
@@ -66,13 +68,11 @@ void warn_of_misreading(const std::string& column, const CategoryList& categorie
   if (kinds.numbers * 2 > kinds.present) {
     log::warning(
         "column {} is over half numbers, but categorical because of text such as {}; "
-        "list that in --missing, or confirm with --categorical",
+        "list that in --missing, which replaces the default list, or confirm with --categorical",
         shown(column), other_than(ColumnType::number));
   } else if (kinds.dates * 2 > kinds.present || are_mostly(names, looks_like_date)) {
-    log::warning(
-        "column {} is categorical, since dates such as {} are not ISO 8601; "
-        "set --date-format, such as '%d/%m/%Y'",
-        shown(column), other_than(ColumnType::date));
+    log::warning("column {} is categorical, since dates such as {} are not ISO 8601; {}",
+                 shown(column), other_than(ColumnType::date), date_format_advice(names));
   } else if (are_mostly(names, looks_like_amount)) {
     log::warning(
         "column {} is categorical, since {} is not a plain number; remove any units, "
@@ -87,13 +87,18 @@ void warn_of_misreading(const std::string& column, const CategoryList& categorie
 }
 
 void warn_of_identifier(const std::string& column, const TextCounts& counts) {
-  const std::string_view example = counts.texts()[0];
+  Names examples;
+  for (uint32_t code = 0; code < std::min<size_t>(counts.texts().size(), 200); ++code) {
+    examples.emplace_back(counts.texts()[code]);
+  }
+  std::string advice = "to use it, list it in --categorical";
+  if (are_mostly(examples, looks_like_date)) {
+    advice = "to read its dates, " + date_format_advice(examples);
+  } else if (are_mostly(examples, looks_like_amount)) {
+    advice = "to read its numbers, remove any units or set --decimal";
+  }
   log::warning("column {} is nearly all distinct text, so it is left out as an identifier; {}",
-               shown(column),
-               looks_like_date(example) ? "to read its dates, set --date-format, such as '%d/%m/%Y'"
-               : looks_like_amount(example)
-                   ? "to read its numbers, remove any units or set --decimal"
-                   : "to use it, list it in --categorical");
+               shown(column), advice);
 }
 
 void warn_of_totals(const std::string& column, const TextCounts& counts, size_t files) {

@@ -22,7 +22,8 @@ struct CategoryList {
   Names near_twins;
 };
 
-/// Texts that no reader could tell apart are one category, in the commonest spelling.
+/// Texts that no reader could tell apart, and codes such as `1` and `1.0`, are one category, in the
+/// commonest spelling.
 CategoryList list_categories(const TextCounts& counts);
 
 void warn_of_misreading(const std::string& column, const CategoryList& categories,

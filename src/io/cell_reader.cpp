@@ -12,6 +12,15 @@
 
 namespace boostbin {
 
+std::string unclear_cause(char mark) {
+  return fmt::format("may have a decimal {} or a thousands separator",
+                     mark == ',' ? "comma" : "point");
+}
+
+std::string unclear_remedy(char mark) {
+  return fmt::format("set --decimal '{0}' or --thousands '{0}'", mark);
+}
+
 CellReader::CellReader(const Schema& schema, const NumberStyle& style)
     : style_(style), date_format_(schema.date_format) {
   for (const std::string& word : schema.missing) {
@@ -52,7 +61,9 @@ CellReader::Tally CellReader::read(const Cells& cells, ColumnType type,
   if (type == ColumnType::date) {
     std::ranges::fill(values, gap_value);
   } else {
-    const PlainTally plain = parse_plain_decimals(cells, style_.decimal, values.data());
+    // No bare cell holds a line end, so under a doubt only whole numbers are plain.
+    const char mark = style_.doubts_point ? '\n' : style_.decimal;
+    const PlainTally plain = parse_plain_decimals(cells, mark, values.data());
     if (plain.other == 0 && missing_numbers_.empty()) return {.gaps = plain.empty};
   }
   for (const double number : missing_numbers_) std::ranges::replace(values, number, gap_value);
@@ -60,7 +71,13 @@ CellReader::Tally CellReader::read(const Cells& cells, ColumnType type,
   std::string scratch;
   for (size_t row = 0; row < values.size(); ++row) {
     if (!std::isnan(values[row])) continue;
-    if (const auto found = value(cell_text(cells[row], scratch), type)) {
+    const std::string_view text = cell_text(cells[row], scratch);
+    const std::optional<double> found = value(text, type);
+    const bool may_show_marks = !found || (style_.doubts_point && !std::isnan(*found));
+    if (may_show_marks && !style_.settled && type == ColumnType::number) {
+      tally.clues.add(number_clue(text));
+    }
+    if (found) {
       values[row] = *found;
       tally.gaps += std::isnan(*found) ? 1 : 0;
     } else if (tally.strays++ == 0) {
@@ -70,26 +87,38 @@ CellReader::Tally CellReader::read(const Cells& cells, ColumnType type,
   return tally;
 }
 
+std::string CellReader::stray_remedy(std::string_view text, ColumnType type) const {
+  const bool is_date = type == ColumnType::date;
+  if (is_date && looks_like_date(text)) {
+    return "correct the cell, or " + date_format_advice(Names{std::string(text)});
+  }
+  if (!is_date && number_clue(text) != NumberClue::not_a_number) {
+    return "correct the cell, or give the file's marks as --decimal and --thousands";
+  }
+  if (looks_like_amount(text)) {
+    return is_date ? "write the date as 2024-12-31" : "write the number plainly, as in -1234.5";
+  }
+  return fmt::format("correct the cell, or list {} in --missing, which replaces the default list",
+                     shown(text));
+}
+
 TextError CellReader::stray_error(std::string_view cell, std::string_view column, ColumnType type,
                                   std::string_view other_remedy) const {
   check_text(cell, column);
   std::string scratch;
   const std::string_view text = cell_text(cell, scratch);
-  const bool is_date = type == ColumnType::date;
-  std::string remedy = fmt::format("correct the cell, or list {} in --missing", shown(text));
-  if (is_date && looks_like_date(text)) {
-    remedy = "correct the cell, or give its spelling as --date-format";
-  } else if (!is_date && number_clue(text) != NumberClue::not_a_number) {
-    remedy = "correct the cell, or give the file's marks as --decimal and --thousands";
-  } else if (looks_like_amount(text)) {
-    remedy = is_date ? "write the date as 2024-12-31" : "write the number plainly, as in -1234.5";
+  std::string cause = type == ColumnType::date ? "is not a date" : "is not a number";
+  std::string remedy = stray_remedy(text, type);
+  NumberClues clues;
+  clues.add(number_clue(text));
+  if (type == ColumnType::number && !style_.settled && clues.has_unclear()) {
+    const char mark = clues.has(NumberClue::unclear_comma) ? ',' : '.';
+    cause = unclear_cause(mark);
+    remedy = unclear_remedy(mark);
   }
   if (!other_remedy.empty()) remedy += fmt::format(", or {}", other_remedy);
   const char* const place = cell.data();
-  return {place,
-          fmt::format("column {}: {} is not a {}", shown(column), shown(text),
-                      is_date ? "date" : "number"),
-          remedy};
+  return {place, fmt::format("column {}: {} {}", shown(column), shown(text), cause), remedy};
 }
 
 }  // namespace boostbin

@@ -18,6 +18,10 @@ constexpr double gap_value = std::numeric_limits<double>::quiet_NaN();
 /// The share of its present cells that makes a column one of numbers, or of dates.
 constexpr bool is_nearly_all(uint64_t part, uint64_t whole) { return part * 10 >= whole * 9; }
 
+/// What is wrong with a number such as `1,234`, where `mark` is the comma, and what to do.
+std::string unclear_cause(char mark);
+std::string unclear_remedy(char mark);
+
 /// What the cells of one file mean, as numbers, dates and gaps.
 class CellReader {
  public:
@@ -35,6 +39,8 @@ class CellReader {
     /// Cells of other text, and the first of them, raw.
     size_t strays = 0;
     std::string_view first_stray;
+    /// Those of the cells that are not plain decimals, while the style is not settled.
+    NumberClues clues;
   };
   /// Sets `values` to those of `cells`, with NaN for both gaps and strays.
   Tally read(const Cells& cells, ColumnType type, std::vector<double>& values) const;
@@ -45,6 +51,7 @@ class CellReader {
 
  private:
   [[nodiscard]] bool is_missing_number(double number) const;
+  [[nodiscard]] std::string stray_remedy(std::string_view text, ColumnType type) const;
 
   NumberStyle style_;
   Names missing_;

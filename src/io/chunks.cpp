@@ -86,11 +86,6 @@ class TextRoom {
   size_t size_ = 0;
 };
 
-/// A carriage return at the end may be half of a line end, so no cut is made after it.
-std::string_view without_last_return(std::string_view text) {
-  return text.ends_with('\r') ? text.substr(0, text.size() - 1) : text;
-}
-
 class ChunkPass {
  public:
   ChunkPass(Input& input, const Chunking& chunking, const ChunkStages& stages)
@@ -143,6 +138,7 @@ class ChunkPass {
     const auto fault = parse(worker, chunk, lines);
     const auto count = [&] {
       if (fault) throw located(*fault, chunk);
+      if (piece.last && ends_in_zeros_) fail_zeros(line_ + lines);
       if (too_long) fail_long_line(input_.name(), line_ + lines);
       if (!chunk.empty()) stages_.number(worker);
       line_ += lines;
@@ -172,12 +168,26 @@ class ChunkPass {
     }
     unfinished_ += text.substr(first_end);
     if (first_end == 0 && !piece.last) return {};
-    if (piece.last) unfinished_ += '\n';
+    if (piece.last) end_last_record();
     const std::span chunk = room.reserve(
         piece.last ? unfinished_.size() : whole_records(without_last_return(unfinished_), syntax_));
     unfinished_.copy(chunk.data(), chunk.size());
     unfinished_.erase(0, chunk.size());
     return chunk;
+  }
+
+  void end_last_record() {
+    // Zeros are what a crash leaves of the rows that were never written.
+    ends_in_zeros_ = unfinished_.ends_with('\0');
+    unfinished_.resize(ends_in_zeros_ ? whole_records(unfinished_, syntax_)
+                                      : without_padding(unfinished_).size());
+    if (!ends_in_zeros_) unfinished_ += '\n';
+  }
+
+  [[noreturn]] void fail_zeros(uint64_t line) const {
+    throw DataError(fmt::format("{}:{}: the file ends in NUL bytes, so it may be incomplete",
+                                input_.name(), line),
+                    "write or copy it again, or remove them with tr -d '\\0'");
   }
 
   /// Parsing goes column by column, so the records before a fault are searched for an earlier one.
@@ -214,6 +224,7 @@ class ChunkPass {
   Turns::Counter numbered_ = 0;
   Turns::Counter emitted_ = 0;
   std::string unfinished_;
+  bool ends_in_zeros_ = false;
   uint64_t line_;
 };
 

@@ -148,7 +148,7 @@ std::vector<ColumnPlan> plan_columns(std::span<Source> sources, const Parameters
   for (Source& source : sources) {
     if (&source != &first) {
       settle_stacked_layout(source, first, parameters.dialect,
-                            expected_names(wanted, wanted.roles));
+                            {expected_names(wanted, wanted.roles), wanted.missing});
     }
     bind_columns(source, wanted, wanted.roles);
     settle_cells(source, wanted, parameters.dialect);

@@ -10,6 +10,7 @@
 #include "base/log.hpp"
 #include "base/parallel.hpp"
 #include "boostbin/error.hpp"
+#include "io/first_rows.hpp"
 #include "io/header.hpp"
 #include "io/limits.hpp"
 #include "io/plain_decimals.hpp"
@@ -78,6 +79,7 @@ size_t Conversion::parse(size_t worker, std::span<char> text, const Source& sour
   const size_t lines = own.rows.parse(text, source, rules_, own.block.targets);
   own.block.rows = own.rows.size();
   own.gaps.resize(schema_.columns.size());
+  own.truths.resize(schema_.columns.size());
   own.unseen.resize(categories_.empty() ? 0 : schema_.columns.size());
   source.layout.is_sparse() ? convert_sparse(own, source) : convert_dense(own, source);
   return lines;
@@ -98,15 +100,28 @@ void Conversion::convert_dense(Worker& worker, const Source& source) const {
     float* const values = block.values.data() + (index * block.rows);
     if (column.type == ColumnType::category) {
       convert_categories(worker, cells, index, source.cells, values);
-      continue;
+    } else {
+      convert_numbers(worker, cells, index, source.cells, values);
     }
-    const CellReader::Tally tally = source.cells.read(cells, column.type, worker.numbers);
-    if (tally.strays != 0) {
-      throw source.cells.stray_error(tally.first_stray, column.name, column.type, {});
-    }
-    worker.gaps[index] += tally.gaps;
-    round_to_floats(worker.numbers, values);
   }
+}
+
+void Conversion::convert_numbers(Worker& worker, const Cells& cells, size_t column,
+                                 const CellReader& reader, float* values) const {
+  const ColumnType type = schema_.columns[column].type;
+  const CellReader::Tally tally = reader.read(cells, type, worker.numbers);
+  std::string scratch;
+  for (size_t row = 0; tally.strays != 0 && row < cells.size(); ++row) {
+    if (!std::isnan(worker.numbers[row])) continue;
+    const std::string_view text = cell_text(cells[row], scratch);
+    if (reader.value(text, type)) continue;
+    const auto truth = type == ColumnType::number ? truth_number(text) : std::nullopt;
+    if (!truth) throw reader.stray_error(cells[row], schema_.columns[column].name, type, {});
+    worker.numbers[row] = *truth;
+    ++worker.truths[column];
+  }
+  worker.gaps[column] += tally.gaps;
+  round_to_floats(worker.numbers, values);
 }
 
 void Conversion::convert_categories(Worker& worker, const Cells& cells, size_t column,
@@ -127,7 +142,7 @@ void Conversion::convert_categories(Worker& worker, const Cells& cells, size_t c
       continue;
     }
     check_text(cells[row], name);
-    if (const auto code = categories.find(text)) {
+    if (const auto code = categories.find_category(text)) {
       values[row] = static_cast<float>(*code);
     } else if (strict_) {
       fail_cell(cells[row], name,
@@ -169,12 +184,16 @@ void Conversion::report() const {
   counter_.dropped().report();
   std::vector<uint64_t> gaps(schema_.columns.size());
   std::vector<uint64_t> unseen(schema_.columns.size());
+  std::vector<uint64_t> truths(schema_.columns.size());
   for (const Worker& worker : workers_) {
     for (size_t column = 0; column < worker.gaps.size(); ++column) {
       if (!schema_.columns[column].has_missing) gaps[column] += worker.gaps[column];
       if (!worker.unseen.empty()) unseen[column] += worker.unseen[column];
+      truths[column] += worker.truths[column];
     }
   }
+  report_counts(schema_, truths, "true or false, read as 1 or 0",
+                "of true or false, read as 1 or 0");
   report_counts(schema_, unseen, "unseen category, treated as missing",
                 "unseen categories, treated as missing");
   report_counts(schema_, gaps, "missing value, where training had none",
@@ -182,8 +201,9 @@ void Conversion::report() const {
 }
 
 void bind_to_model(Source& source, Input& input, const Schema& schema, const TargetRules& rules,
-                   const DialectParameters& dialect) {
-  source.layout = settle_layout(input, dialect, expected_names(schema, rules.roles));
+                   const DialectParameters& dialect, const std::function<void()>& read_early) {
+  source.layout =
+      settle_layout(input, dialect, {expected_names(schema, rules.roles), schema.missing});
   Roles roles = rules.roles;
   if (!roles.weight.empty() && !ColumnFinder(source).find(roles.weight)) {
     log::warning("{}: there is no column {}, so every row has the weight 1", source.file.name(),
@@ -193,6 +213,9 @@ void bind_to_model(Source& source, Input& input, const Schema& schema, const Tar
   bind_columns(source, schema, roles);
   warn_of_surplus_columns(source, schema);
   if (rules.labelled) bind_label(source, roles);
+  sample_first_rows(input, source.layout,
+                    {.is_safe = [&] { return settle_cells_so_far(source, schema, dialect); },
+                     .read = read_early});
   settle_cells(source, schema, dialect);
   source.layout.sample = {};
 }

@@ -44,6 +44,7 @@ class Conversion {
     /// For each column, over all chunks so far.
     std::vector<uint64_t> gaps;
     std::vector<uint64_t> unseen;
+    std::vector<uint64_t> truths;
   };
   Worker& worker(size_t index) { return workers_[index]; }
 
@@ -52,11 +53,14 @@ class Conversion {
   void number(size_t worker, const Source& source);
 
   [[nodiscard]] const RowCounter& counter() const { return counter_; }
-  /// Logs the dropped rows, the unseen categories, and the gaps where training had none.
+  /// Logs the dropped rows, the unseen categories, the gaps where training had none, and the
+  /// truth values among numbers.
   void report() const;
 
  private:
   void convert_dense(Worker& worker, const Source& source) const;
+  void convert_numbers(Worker& worker, const Cells& cells, size_t column, const CellReader& reader,
+                       float* values) const;
   void convert_categories(Worker& worker, const Cells& cells, size_t column,
                           const CellReader& reader, float* values) const;
   void convert_sparse(Worker& worker, const Source& source) const;
@@ -73,8 +77,9 @@ class Conversion {
   RowCounter counter_;
 };
 
-/// Binds a source to a model's schema, with the `roles` that are to be read.
+/// Binds a source to a model's schema, with the `roles` that are to be read. The first rows of a
+/// slow pipe go to `read_early`, if it is given, as soon as their meaning is sure.
 void bind_to_model(Source& source, Input& input, const Schema& schema, const TargetRules& rules,
-                   const DialectParameters& dialect);
+                   const DialectParameters& dialect, const std::function<void()>& read_early = {});
 
 }  // namespace boostbin

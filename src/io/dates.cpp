@@ -7,6 +7,9 @@
 #include <chrono>
 #include <cmath>
 #include <ctime>
+#include <vector>
+
+#include "config/spelling.hpp"
 
 namespace boostbin {
 namespace {
@@ -93,9 +96,28 @@ std::optional<double> parse_iso(std::string_view text) {
   return *days + (seconds / seconds_per_day);
 }
 
+constexpr std::array common_date_formats{"%d/%m/%Y",  "%m/%d/%Y",     "%Y/%m/%d",     "%d.%m.%Y",
+                                         "%Y.%m.%d",  "%d-%m-%Y",     "%m-%d-%Y",     "%Y-%m-%d",
+                                         "%d %b %Y",  "%d-%b-%Y",     "%d/%b/%Y",     "%b %d %Y",
+                                         "%b %d, %Y", "%a, %d %b %Y", "%a, %b %d, %Y"};
+
+/// `strptime` takes any part with too few digits, so that `24` would be a year of Roman times.
+bool has_all_digits(const std::tm& parts, const std::string& text, const std::string& format) {
+  if (parts.tm_year + 1900 < 1000) return false;
+  if (!format.starts_with("%Y%")) return true;
+  // With nothing after it, a short year takes the month's digits and leaves the date too short.
+  std::array<char, 64> written{};
+  const std::string_view full(
+      written.data(), std::strftime(written.data(), written.size(), format.c_str(), &parts));
+  constexpr const char* digits = "0123456789";
+  return std::min(full.find_first_not_of(digits), full.size()) ==
+         std::min(text.find_first_not_of(digits), text.size());
+}
+
 std::optional<double> parse_formatted(const std::string& text, const std::string& format) {
   std::tm parts{.tm_mday = 1, .tm_year = 70};
-  if (strptime(text.c_str(), format.c_str(), &parts) != text.c_str() + text.size()) {
+  if (strptime(text.c_str(), format.c_str(), &parts) != text.c_str() + text.size() ||
+      !has_all_digits(parts, text, format)) {
     return std::nullopt;
   }
   const auto days = day_number(parts.tm_year + 1900, parts.tm_mon + 1, parts.tm_mday);
@@ -130,15 +152,34 @@ std::string date_text(double days) {
 }
 
 bool looks_like_date(std::string_view text) {
-  constexpr std::array formats{"%d/%m/%Y",  "%m/%d/%Y",     "%Y/%m/%d",     "%d.%m.%Y",
-                               "%Y.%m.%d",  "%d-%m-%Y",     "%m-%d-%Y",     "%Y-%m-%d",
-                               "%d %b %Y",  "%d-%b-%Y",     "%d/%b/%Y",     "%b %d %Y",
-                               "%b %d, %Y", "%a, %d %b %Y", "%a, %b %d, %Y"};
   const std::string terminated(text);
-  return std::ranges::any_of(formats, [&](const char* format) {
+  return std::ranges::any_of(common_date_formats, [&](const char* format) {
     std::tm parts{};
     return strptime(terminated.c_str(), format, &parts) != nullptr;
   });
+}
+
+std::string date_format_advice(std::span<const std::string> texts) {
+  texts = texts.first(std::min<size_t>(texts.size(), 200));
+  std::vector<std::string> best;
+  std::ptrdiff_t most = 1;
+  for (std::string day : common_date_formats) {
+    const size_t year = day.find('Y');
+    for (const char year_letter : {'Y', 'y'}) {
+      day[year] = year_letter;
+      for (const char* const time : {"", " %H:%M", " %H:%M:%S", " %I:%M %p", " %I:%M:%S %p"}) {
+        const std::string format = day + time;
+        const auto fitting = std::ranges::count_if(texts, [&](const std::string& text) {
+          return parse_formatted(text, format).has_value();
+        });
+        if (fitting > most) best.clear();
+        if (fitting >= most) best.push_back('\'' + format + '\'');
+        most = std::max(most, fitting);
+      }
+    }
+  }
+  if (best.empty()) return "set --date-format, such as '%d/%m/%Y'";
+  return "set --date-format " + joined(best, " or ");
 }
 
 }  // namespace boostbin

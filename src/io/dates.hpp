@@ -3,6 +3,7 @@
 // Dates and times as days since 1970, in UTC.
 
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -18,5 +19,8 @@ std::string date_text(double days);
 
 /// Whether `text` starts with a date in one of the other common spellings.
 bool looks_like_date(std::string_view text);
+
+/// Tells the user to set `date_format`, to whichever common spellings fit the most of `texts`.
+std::string date_format_advice(std::span<const std::string> texts);
 
 }  // namespace boostbin

@@ -7,7 +7,9 @@
 namespace boostbin {
 namespace {
 
-void clear_marks(ByteMarks& marks, size_t begin, size_t end) {
+/// Returns whether a line end was among them.
+bool clear_marks(ByteMarks& marks, size_t begin, size_t end) {
+  uint64_t line_ends = 0;
   constexpr size_t word_bits = 64;
   for (size_t word = begin / word_bits; word * word_bits < end; ++word) {
     const size_t base = word * word_bits;
@@ -15,8 +17,10 @@ void clear_marks(ByteMarks& marks, size_t begin, size_t end) {
     if (begin > base) cleared <<= begin - base;
     if (end < base + word_bits) cleared &= (uint64_t{1} << (end - base)) - 1;
     marks.cell_ends[word] &= ~cleared;
+    line_ends |= marks.line_ends[word] & cleared;
     marks.line_ends[word] &= ~cleared;
   }
+  return line_ends != 0;
 }
 
 }  // namespace
@@ -39,8 +43,11 @@ void Grid::split(std::span<char> text, const Syntax& syntax) {
       text_, is_csv ? std::array{delimiter, delimiter, delimiter} : std::array{' ', '\t', ':'},
       marks_);
   lines_ = counts.lines;
+  has_quoted_line_breaks_ = false;
   if (is_csv) {
-    for (const Literal& literal : literals) clear_marks(marks_, literal.begin, literal.end);
+    for (const Literal& literal : literals) {
+      has_quoted_line_breaks_ |= clear_marks(marks_, literal.begin, literal.end);
+    }
   }
 
   starts_.resize(std::max(starts_.size(), 1 + counts.cell_ends + listing_slack));

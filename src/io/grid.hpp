@@ -44,6 +44,7 @@ class Grid {
   }
 
   [[nodiscard]] size_t lines() const { return lines_; }
+  [[nodiscard]] bool has_quoted_line_breaks() const { return has_quoted_line_breaks_; }
   /// The first misuse of quotes. The cells from there on are not to be trusted.
   [[nodiscard]] const std::optional<TextError>& flaw() const { return flaw_; }
 
@@ -55,6 +56,7 @@ class Grid {
   std::vector<uint32_t> starts_;
   std::vector<uint32_t> record_starts_;
   size_t lines_ = 0;
+  bool has_quoted_line_breaks_ = false;
   std::optional<TextError> flaw_;
 };
 

@@ -29,24 +29,27 @@ bool counts_from_zero(const SampleRecord& record) {
   return next > 1;
 }
 
-/// These words are too often marks for a gap to say anything about a header.
-bool is_usual_gap(const std::string& cell) {
-  const CellParameters usual;
-  const std::string word = folded_name(cell);
-  return std::ranges::any_of(*usual.missing,
-                             [&](const std::string& gap) { return folded_name(gap) == word; });
+/// The words that say nothing about a header: those `given` as gaps, and the usual ones.
+Names gap_words(const Names& given) {
+  Names words = *CellParameters().missing;
+  words.insert(words.end(), given.begin(), given.end());
+  std::ranges::transform(words, words.begin(), folded_name);
+  return words;
 }
 
 /// Whether the first record is all text, above a column of figures.
-bool heads_figures(Records records) {
+bool heads_figures(Records records, const Names& gaps) {
+  const auto is_gap = [&](const std::string& cell) {
+    return std::ranges::find(gaps, folded_name(cell)) != gaps.end();
+  };
   const SampleRecord& top = records.front();
   if (count_figures(top) != 0 || top.filled() + 1 < top.used()) return false;
   for (size_t column = 0; column < top.cells.size(); ++column) {
-    if (is_usual_gap(top.cells[column])) continue;
+    if (is_gap(top.cells[column])) continue;
     size_t figures = 0;
     size_t present = 0;
     for (const SampleRecord& row : records.subspan(1)) {
-      if (column >= row.cells.size() || is_usual_gap(row.cells[column])) continue;
+      if (column >= row.cells.size() || is_gap(row.cells[column])) continue;
       ++present;
       figures += is_figure(row.cells[column]) ? 1 : 0;
     }
@@ -84,8 +87,11 @@ size_t common_width(Records records) {
 
 class HeadingSearch {
  public:
-  HeadingSearch(std::optional<bool> has_header, const Names& expected)
-      : has_header_(has_header), expected_(expected), index_(expected) {}
+  HeadingSearch(std::optional<bool> has_header, const Expectation& expected)
+      : has_header_(has_header),
+        expected_(expected.names),
+        index_(expected.names),
+        gaps_(gap_words(expected.missing)) {}
 
   void consider(const Sample& sample, char delimiter) {
     if (sample.empty()) return;
@@ -118,19 +124,28 @@ class HeadingSearch {
   }
 
   void look_for_names(Records records, char delimiter) {
+    // Titles may hold figures too, but more lines of them than this are the table.
+    constexpr size_t most_rows_above = 3;
+    size_t rows_above = 0;
     for (size_t index = 0; index < records.size() && !is_certain(); ++index) {
       const Records rest = records.subspan(index);
-      if (const size_t found = count_expected(rest.front()); found != 0) {
+      const size_t found = count_expected(rest.front());
+      // Below what may be a row, a name alone could be one of the table's cells.
+      const bool is_beyond_doubt = rows_above == 0 || (found > 1 && found == expected_.size()) ||
+                                   (found != 0 && !named_ && heads_figures(rest, gaps_));
+      if (found != 0 && is_beyond_doubt) {
         const size_t width = header_width(rest);
         const NamedScore score(found, rest.size() == 1 || rest[1].fits(width));
         if (score > named_score_) {
           named_score_ = score;
-          named_ = {delimiter, index, true, width, rest.size() > 1};
+          named_ = {delimiter, index, true, width, rest.size() > 1, true, rows_above != 0};
         }
       }
-      // A full record of figures is a row, and no header comes after one.
       const bool is_row = rest.front().filled() > 2 && count_figures(rest.front()) > 1;
-      if (is_row && rest.size() > 1 && rest[1].fits(rest.front().cells.size())) break;
+      if (rows_above != 0 ||
+          (is_row && rest.size() > 1 && rest[1].fits(rest.front().cells.size()))) {
+        if (++rows_above > most_rows_above) break;
+      }
     }
   }
 
@@ -146,7 +161,7 @@ class HeadingSearch {
     const bool by_position = std::ranges::all_of(
         expected_, [](const std::string& name) { return numbered_name(name, 'c').has_value(); });
     const bool looks_like_header =
-        by_position ? heads_figures(records) : count_figures(records.front()) == 0;
+        by_position ? heads_figures(records, gaps_) : count_figures(records.front()) == 0;
     heading.has_header = has_header_.value_or(looks_like_header);
     heading.confirmed = by_position && !heading.has_header && heading.width >= expected_.size();
     if (heading.has_header) heading.width = header_width(records);
@@ -171,6 +186,7 @@ class HeadingSearch {
   std::optional<bool> has_header_;
   const Names& expected_;
   NameIndex index_;
+  Names gaps_;
   std::optional<Heading> named_;
   NamedScore named_score_;
   Heading shaped_;
@@ -180,7 +196,7 @@ class HeadingSearch {
 }  // namespace
 
 Heading find_heading(std::string_view text, Syntax syntax, std::string_view delimiters,
-                     std::optional<bool> has_header, const Names& expected) {
+                     std::optional<bool> has_header, const Expectation& expected) {
   HeadingSearch search(has_header, expected);
   for (const char delimiter : delimiters) {
     if (search.is_certain()) break;

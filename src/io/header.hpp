@@ -22,11 +22,23 @@ struct Heading {
   size_t width = 0;
   /// Whether the expected names bear this out, so that more text would not change it.
   bool confirmed = false;
+  /// Whether the header was found by an expected name.
+  bool is_named = false;
+  /// Whether one of the titles could as well be a row.
+  bool has_doubtful_title = false;
+};
+
+/// What the caller knows of a table before it is read.
+struct Expectation {
+  /// Names that a header would hold.
+  Names names;
+  /// The cells that are gaps.
+  Names missing;
 };
 
 /// `text` is whole lines. `delimiters` are the ones to choose from.
 Heading find_heading(std::string_view text, Syntax syntax, std::string_view delimiters,
-                     std::optional<bool> has_header, const Names& expected);
+                     std::optional<bool> has_header, const Expectation& expected);
 
 /// The number in a made-up column name such as `c3` or `f12`.
 std::optional<uint32_t> numbered_name(std::string_view name, char prefix);

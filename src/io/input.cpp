@@ -9,7 +9,8 @@ Input::Input(const InputFile& file)
     : name_(file.name()),
       source_(file.bytes()),
       begin_(file.begin()),
-      size_(file.end() - file.begin()) {
+      size_(file.end() - file.begin()),
+      is_pipe_(file.is_pipe()) {
   while (head_.size() < magic_bytes && !head_is_all()) extend_head(magic_bytes - head_.size());
   if (is_compressed(head_)) {
     source_ = decompress(std::move(source_), head_, name_);
@@ -44,10 +45,12 @@ Input::Piece Input::claim(std::span<char> room) {
     piece.text = room.first(std::min<uint64_t>(room.size(), size_ - position_));
     piece.last = position_ + piece.text.size() == size_;
   } else {
+    if (pass_end_) room = room.first(std::min<uint64_t>(room.size(), *pass_end_ - position_));
     const size_t count = head_.empty() ? source_->read(room) : head_.copy(room.data(), room.size());
     head_.erase(0, count);
     piece.text = room.first(count);
-    piece.last = head_.empty() && head_is_all();
+    piece.last = pass_end_ ? position_ + count == *pass_end_ : head_.empty() && head_is_all();
+    if (piece.last) pass_end_.reset();
   }
   position_ += piece.text.size();
   return piece;

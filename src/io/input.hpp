@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -17,6 +18,7 @@ class Input {
   explicit Input(const InputFile& file);
 
   [[nodiscard]] const std::string& name() const { return name_; }
+  [[nodiscard]] bool is_pipe() const { return is_pipe_; }
 
   /// The text that has been read ahead.
   [[nodiscard]] std::string_view head() const { return head_; }
@@ -27,6 +29,9 @@ class Input {
   void skip(uint64_t bytes);
   /// The bytes skipped or claimed so far.
   [[nodiscard]] uint64_t position() const { return position_; }
+
+  /// Makes the next pass over a pipe end after this much of the head.
+  void end_pass_after(size_t bytes) { pass_end_ = position_ + bytes; }
 
   struct Piece {
     uint64_t position = 0;
@@ -47,6 +52,8 @@ class Input {
   std::shared_ptr<const Descriptor> plain_;
   uint64_t begin_;
   uint64_t size_;
+  bool is_pipe_;
+  std::optional<uint64_t> pass_end_;
 };
 
 }  // namespace boostbin

@@ -15,13 +15,14 @@
 #include "io/limits.hpp"
 #include "io/names.hpp"
 #include "io/numbers.hpp"
+#include "io/stray_quotes.hpp"
 
 namespace boostbin {
 namespace {
 
 constexpr size_t head_bytes = size_t{32} << 10;
 constexpr size_t head_lines = 12;
-constexpr size_t sample_rows = 1000;
+constexpr size_t format_lines = 1000;
 
 /// Pieces stay within a core's cache, unless that would leave a column with very few cells in each.
 size_t choose_piece_bytes(const Input& input, std::string_view lines, bool is_sparse) {
@@ -46,9 +47,10 @@ void refuse_other_formats(const Input& input) {
                                                         {"\xfd\x37zXZ", "an xz file"},
                                                         {"\x1f\x8b", "compressed twice"}}};
   const std::string_view head = input.head();
+  const std::string_view start = without_padding(head).substr(0, 512);
   const auto* const match = std::ranges::find_if(
       signatures, [&](const Signature& signature) { return head.starts_with(signature.magic); });
-  if (match == signatures.end() && head.substr(0, 512).find('\0') == std::string_view::npos) return;
+  if (match == signatures.end() && start.find('\0') == std::string_view::npos) return;
   throw DataError(fmt::format("{}: this is {}, not UTF-8 text", input.name(),
                               match != signatures.end() ? match->kind : "binary data or UTF-16"),
                   "save the table as CSV in UTF-8; gzip and zstd are read as they are");
@@ -67,6 +69,8 @@ struct SparseSigns {
   bool first_line_fits = false;
   size_t sparse_lines = 0;
   size_t other_lines = 0;
+  /// Sparse lines that could as well be tab-separated times, such as 12:30.
+  size_t clock_lines = 0;
   bool has_queries = false;
 };
 
@@ -75,21 +79,45 @@ bool starts_with_entry(std::string_view text) {
   return text.starts_with("qid:") || (colon != 0 && colon < text.size() && text[colon] == ':');
 }
 
+/// What is between the tabs of a line, after its first field.
+struct TabbedFields {
+  bool are_entries = true;
+  bool are_times = true;
+};
+
+TabbedFields look_between_tabs(std::string_view line) {
+  size_t tab = line.find('\t');
+  TabbedFields fields{.are_times = tab != std::string_view::npos};
+  for (; tab != std::string_view::npos; tab = line.find('\t')) {
+    line.remove_prefix(tab + 1);
+    const std::string_view field = without_blanks(line.substr(0, line.find('\t')));
+    if (field.empty()) continue;
+    const std::string_view word = field.substr(0, field.find(' '));
+    fields.are_entries &= starts_with_entry(word) && std::ranges::count(word, ':') == 1;
+    fields.are_times &= field.find_first_not_of("0123456789:") == std::string_view::npos &&
+                        field.find(':') + 3 == field.size();
+  }
+  return fields;
+}
+
 SparseSigns look_for_libsvm(std::string_view text) {
   SparseSigns signs;
-  for (size_t lines = 0; !text.empty() && lines < sample_rows;) {
+  for (size_t lines = 0; !text.empty() && lines < format_lines;) {
     std::string_view line = text.substr(0, std::min(text.find('\n'), text.size()));
     line = line.substr(0, line.find('\r'));
     text.remove_prefix(std::min(line.size() + 1, text.size()));
     line = without_blanks(line.substr(0, line.find('#')));
     if (line.empty()) continue;
     const size_t label_end = std::min(line.find_first_of(" \t"), line.size());
+    const TabbedFields tabbed = look_between_tabs(line);
     const bool is_sparse =
+        tabbed.are_entries &&
         (starts_with_entry(line) || starts_with_entry(without_blanks(line.substr(label_end)))) &&
         line.find_first_of(",;|") == std::string_view::npos;
     const bool fits = is_sparse || parse_number(line);
     if (lines++ == 0) signs.first_line_fits = fits;
     signs.sparse_lines += is_sparse ? 1 : 0;
+    signs.clock_lines += is_sparse && tabbed.are_times ? 1 : 0;
     signs.other_lines += fits ? 0 : 1;
     signs.has_queries = signs.has_queries || line.find("qid:") != std::string_view::npos;
   }
@@ -98,7 +126,7 @@ SparseSigns look_for_libsvm(std::string_view text) {
 
 class LayoutSearch {
  public:
-  LayoutSearch(Input& input, const DialectParameters& dialect, const Names& expected)
+  LayoutSearch(Input& input, const DialectParameters& dialect, const Expectation& expected)
       : input_(input), dialect_(dialect), expected_(expected) {}
 
   Layout run() {
@@ -127,8 +155,8 @@ class LayoutSearch {
   /// The whole lines read so far.
   [[nodiscard]] std::string_view lines() const {
     std::string_view head = input_.head();
-    if (input_.head_is_all()) return head;
-    if (head.ends_with('\r')) head.remove_suffix(1);
+    if (input_.head_is_all()) return without_padding(head);
+    head = without_last_return(head);
     return head.substr(0, head.find_last_of("\r\n") + 1);
   }
 
@@ -149,7 +177,6 @@ class LayoutSearch {
 
   /// The byte-order mark, `skip_rows` and Excel's `sep=` line.
   void skip_preamble() {
-    constexpr std::string_view byte_order_mark = "\xef\xbb\xbf";
     const bool has_mark = next_line().starts_with(byte_order_mark);
     refuse_other_formats(input_);
     if (has_mark) input_.skip(byte_order_mark.size());
@@ -201,6 +228,7 @@ class LayoutSearch {
     if (is_unfinished && input_.head().size() > max_line_bytes)
       fail_long_line(input_.name(), line_);
     if (is_unfinished || !(is_enough || heading.confirmed)) return false;
+    if (!heading.is_named && !heading.confirmed) refuse_runaway_quote(text, heading);
     adopt(text, heading);
     return true;
   }
@@ -208,9 +236,26 @@ class LayoutSearch {
   [[nodiscard]] bool is_libsvm(const SparseSigns& signs, bool is_enough) const {
     if (dialect_.format.given()) return *dialect_.format == FileFormat::libsvm;
     if (dialect_.delimiter.given() || !signs.first_line_fits) return false;
+    const Names& names = expected_.names;
+    const bool expects_table = !names.empty() && !numbered_name(names.front(), 'f');
+    if (expects_table && signs.clock_lines == signs.sparse_lines) return false;
     if (signs.sparse_lines + signs.other_lines != 0) return signs.sparse_lines >= signs.other_lines;
     // Nothing but lone numbers: labels of rows without entries, or one column.
-    return is_enough && (expected_.empty() || numbered_name(expected_.front(), 'f'));
+    return is_enough;
+  }
+
+  /// A quote that a title leaves open takes the header with it.
+  void refuse_runaway_quote(std::string_view text, const Heading& heading) const {
+    const auto quote =
+        find_runaway_quote(text, {.delimiter = heading.delimiter, .comment = *dialect_.comment});
+    if (!quote) return;
+    // The head may merely end within a field.
+    const bool may_close = quote->kind == Literal::Kind::unclosed && !input_.head_is_all();
+    if (may_close && quote->begin > text.size() / 2) return;
+    const uint64_t line = line_ + count_lines(text.substr(0, quote->begin));
+    throw DataError(
+        fmt::format("{}:{}: a quote opens here and is not closed on its line", input_.name(), line),
+        fmt::format("close or remove the quote; if the line is a title, set --skip-rows {}", line));
   }
 
   void adopt(std::string_view text, const Heading& heading) {
@@ -219,26 +264,26 @@ class LayoutSearch {
                       "check what wrote the file, and --skip-rows and --comment if they are set");
     }
     layout_.chunking.syntax.delimiter = heading.delimiter;
-    Sample sample = take_sample(text, layout_.chunking.syntax, line_, sample_rows);
+    const Sample sample = take_sample(text, layout_.chunking.syntax, line_, heading.titles + 1);
     const SampleRecord& top = sample[heading.titles];
+    refuse_runaway_quote(text.substr(0, top.end), heading);
     check_width(top.cells.size(), top.line);
     if (heading.titles != 0) {
       log::write(
-          heading.has_header ? log::Level::info : log::Level::warning,
+          heading.has_header && !heading.has_doubtful_title ? log::Level::info
+                                                            : log::Level::warning,
           fmt::format("{}: the table starts at line {}; what is above it is taken for a title",
                       input_.name(), top.line));
     }
     name_columns(top, heading);
     const size_t skipped = heading.titles + (heading.has_header ? 1 : 0);
     if (skipped != 0) rows_begin_ = sample[skipped - 1].end;
-    sample.erase(sample.begin(), sample.begin() + skipped);
-    std::erase_if(sample, [&](const SampleRecord& row) { return !row.fits(heading.width); });
-    layout_.sample = std::move(sample);
   }
 
   void name_columns(const SampleRecord& top, const Heading& heading) {
     layout_.has_header = heading.has_header;
     layout_.header_line = top.line;
+    if (heading.has_header) layout_.header_words = HeaderWords(top.cells);
     for (size_t column = 0; column < heading.width; ++column) {
       const bool unnamed = !heading.has_header || top.cells[column].empty();
       layout_.unnamed.push_back(unnamed);
@@ -254,7 +299,7 @@ class LayoutSearch {
 
   Input& input_;
   const DialectParameters& dialect_;
-  const Names& expected_;
+  const Expectation& expected_;
   std::string delimiters_ = ",\t;|";
   uint64_t line_ = 1;
   bool pipe_paused_ = false;
@@ -264,7 +309,7 @@ class LayoutSearch {
 
 }  // namespace
 
-Layout settle_layout(Input& input, const DialectParameters& dialect, const Names& expected) {
+Layout settle_layout(Input& input, const DialectParameters& dialect, const Expectation& expected) {
   return LayoutSearch(input, dialect, expected).run();
 }
 

@@ -4,6 +4,8 @@
 
 #include "boostbin/parameters.hpp"
 #include "io/chunks.hpp"
+#include "io/header.hpp"
+#include "io/header_words.hpp"
 #include "io/input.hpp"
 #include "io/sample.hpp"
 
@@ -19,16 +21,16 @@ struct Layout {
   std::vector<bool> unnamed;
   bool has_header = false;
   uint64_t header_line = 1;
+  HeaderWords header_words;
   /// LibSVM: whether rows carry `qid:`.
   bool has_queries = false;
-  /// CSV: the first rows that have the right width.
+  /// CSV: the first rows that have the right width, once they have been sampled.
   Sample sample;
 
   [[nodiscard]] bool is_sparse() const { return chunking.syntax.format == FileFormat::libsvm; }
 };
 
 /// Settles what `dialect` leaves open from the head of `input`, which is left at the first row.
-/// `expected` are names that a header would hold.
-Layout settle_layout(Input& input, const DialectParameters& dialect, const Names& expected);
+Layout settle_layout(Input& input, const DialectParameters& dialect, const Expectation& expected);
 
 }  // namespace boostbin

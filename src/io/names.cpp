@@ -7,6 +7,7 @@
 #include <memory>
 
 #include "io/cells.hpp"
+#include "io/numbers.hpp"
 
 namespace boostbin {
 namespace {
@@ -41,7 +42,7 @@ std::vector<std::vector<size_t>> twin_groups(std::span<const std::string> names)
   Dictionary stems;
   std::vector<std::vector<size_t>> groups;
   for (size_t index = 0; index < names.size(); ++index) {
-    std::string stem = folded_name(names[index]);
+    std::string stem = folded_name(without_zero_fraction(names[index]));
     if (stem.ends_with('.')) stem.pop_back();
     const uint32_t group = stems.add(stem);
     groups.resize(stems.size());
@@ -84,6 +85,20 @@ std::optional<size_t> NameIndex::find(std::string_view name) const {
   });
   const uint32_t folded = folded_.find(folded_name(name));
   return folded == Dictionary::absent ? std::nullopt : folded_indices_[folded];
+}
+
+std::optional<size_t> NameIndex::find_category(std::string_view name) const {
+  if (const auto index = find(name)) return index;
+  std::string code(without_zero_fraction(name));
+  if (const auto truth = truth_number(name)) code = *truth == 1 ? "1" : "0";
+  if (!parse_number(code)) return std::nullopt;
+  for (const char* const fraction : {"", ".0", ",0", ".00", ",00"}) {
+    if (const uint32_t index = find_exact(code + fraction); index != Dictionary::absent) {
+      return index;
+    }
+  }
+  if (code != "0" && code != "1") return std::nullopt;
+  return find(code == "1" ? "true" : "false");
 }
 
 bool are_mostly(std::span<const std::string> names, bool (*is_of_kind)(std::string_view)) {

@@ -25,7 +25,7 @@ std::string folded_name(std::string_view name);
 /// Whether two names differ at most in the form of accents and spaces, and in invisible marks.
 bool look_the_same(std::string_view first, std::string_view second);
 
-/// The groups of two or more of `names` that are equal when folded, but for a final full stop.
+/// The groups of two or more of `names` that are equal when folded, but for a final `.` or `.0`.
 std::vector<std::vector<size_t>> twin_groups(std::span<const std::string> names);
 
 /// The index of `name`: an exact match, or else the only one that ignores case and blanks.
@@ -44,6 +44,8 @@ class NameIndex {
   /// The same for the text of each of `cells`.
   void find_exact(const Cells& cells, std::vector<uint32_t>& indices) const;
   [[nodiscard]] std::optional<size_t> find(std::string_view name) const;
+  /// As `find`, or else by another spelling of the same code: tools turn `1` into `1.0` or `True`.
+  [[nodiscard]] std::optional<size_t> find_category(std::string_view name) const;
 
  private:
   Dictionary exact_;

@@ -4,7 +4,9 @@
 
 #include <map>
 #include <optional>
+#include <span>
 
+#include "base/log.hpp"
 #include "boostbin/error.hpp"
 #include "io/cell_reader.hpp"
 
@@ -38,61 +40,141 @@ struct Witness {
   [[nodiscard]] const std::string& text() const { return row->cells[column]; }
 };
 
-/// The first cell to give each clue, from the columns that are nearly all numbers.
-std::map<NumberClue, Witness> gather_clues(const Layout& layout, std::span<const uint32_t> columns,
-                                           const Schema& schema) {
-  const CellReader reader(schema, {});
-  std::map<NumberClue, Witness> clues;
-  for (const uint32_t column : columns) {
+/// The first sampled cell to give each clue, from the columns that are nearly all numbers.
+class Evidence {
+ public:
+  Evidence(const Layout& layout, const Schema& schema) : layout_(layout), reader_(schema, {}) {}
+
+  void gather(std::span<const uint32_t> columns) {
+    for (const uint32_t column : columns) gather_column(column);
+  }
+
+  /// The style, if the cells show one and none of them disagrees.
+  [[nodiscard]] std::optional<NumberStyle> style() const {
+    return is_torn() ? std::nullopt : style_shown_by(clues_, delimiter());
+  }
+  [[nodiscard]] bool is_torn() const { return for_point() != nullptr && for_comma() != nullptr; }
+
+  [[nodiscard]] const Witness* for_point() const {
+    const Witness* const clear = find(NumberClue::decimal_point);
+    // Where commas separate fields, a bare 1.234 is too likely to be what it seems.
+    return clear == nullptr && delimiter() == ',' ? find(NumberClue::unclear_point) : clear;
+  }
+  [[nodiscard]] const Witness* for_comma() const {
+    for (const NumberClue clue : {NumberClue::decimal_comma, NumberClue::grouped_decimal_comma,
+                                  NumberClue::several_points}) {
+      if (clues_.has(clue)) return find(clue);
+    }
+    return nullptr;
+  }
+  /// A cell that has another value in each style.
+  [[nodiscard]] const Witness* unclear() const {
+    const Witness* const comma = find(NumberClue::unclear_comma);
+    return comma == nullptr && delimiter() != ',' ? find(NumberClue::unclear_point) : comma;
+  }
+  [[nodiscard]] bool may_be_addresses() const { return may_be_addresses_; }
+
+ private:
+  [[nodiscard]] char delimiter() const { return layout_.chunking.syntax.delimiter; }
+  [[nodiscard]] const Witness* find(NumberClue clue) const {
+    return clues_.has(clue) ? &witnesses_.at(clue) : nullptr;
+  }
+
+  void gather_column(uint32_t column) {
     std::map<NumberClue, Witness> own;
     size_t present = 0;
     size_t numbers = 0;
-    for (const SampleRecord& row : layout.sample) {
+    for (const SampleRecord& row : layout_.sample) {
       const std::string& text = row.cells[column];
-      if (text.empty() || reader.is_missing(text)) continue;
-      const NumberClue clue = number_clue(text);
+      if (text.empty() || reader_.is_missing(text)) continue;
       ++present;
-      numbers += clue != NumberClue::not_a_number ? 1 : 0;
+      const NumberClue clue = number_clue(text);
+      if (clue == NumberClue::not_a_number) continue;
+      ++numbers;
       own.try_emplace(clue, Witness{&row, column});
     }
-    if (is_nearly_all(numbers, present)) clues.merge(own);
+    if (!is_nearly_all(numbers, present)) return;
+    if (own.size() == 1 && own.contains(NumberClue::several_points)) {
+      may_be_addresses_ = true;
+      return;
+    }
+    for (const auto& [clue, witness] : own) clues_.add(clue);
+    witnesses_.merge(own);
   }
-  return clues;
+
+  const Layout& layout_;
+  CellReader reader_;
+  NumberClues clues_;
+  std::map<NumberClue, Witness> witnesses_;
+  bool may_be_addresses_ = false;
+};
+
+std::optional<NumberStyle> fixed_style(const Layout& layout, const DialectParameters& dialect) {
+  if (dialect.decimal.given() || dialect.thousands.given()) return given_style(dialect);
+  return layout.is_sparse() ? std::optional(NumberStyle{.settled = true}) : std::nullopt;
+}
+
+/// Semicolons are what spreadsheets write where the comma is the decimal mark.
+NumberStyle open_style(const Layout& layout) {
+  return {.doubts_point = layout.chunking.syntax.delimiter == ';'};
 }
 
 }  // namespace
 
+std::optional<NumberStyle> style_shown_by(NumberClues clues, char delimiter) {
+  const bool is_grouped =
+      clues.has(NumberClue::grouped_decimal_comma) || clues.has(NumberClue::several_points);
+  if (is_grouped || clues.has(NumberClue::decimal_comma)) {
+    return NumberStyle{
+        .decimal = ',', .thousands = is_grouped || delimiter != ',' ? '.' : '\0', .settled = true};
+  }
+  if (!clues.has(NumberClue::decimal_point)) return std::nullopt;
+  return NumberStyle{.decimal = '.', .thousands = ',', .settled = true};
+}
+
+std::optional<NumberStyle> number_style_so_far(const Layout& layout, const NumberColumns& columns,
+                                               const DialectParameters& dialect,
+                                               const Schema& schema) {
+  if (const auto fixed = fixed_style(layout, dialect)) return fixed;
+  Evidence evidence(layout, schema);
+  evidence.gather(columns.read);
+  if (evidence.is_torn() || evidence.may_be_addresses()) return std::nullopt;
+  if (const auto style = evidence.style()) return style;
+  return evidence.unclear() == nullptr ? std::optional(open_style(layout)) : std::nullopt;
+}
+
 NumberStyle settle_number_style(const std::string& file, const Layout& layout,
-                                std::span<const uint32_t> columns, const DialectParameters& dialect,
+                                const NumberColumns& columns, const DialectParameters& dialect,
                                 const Schema& schema) {
-  if (dialect.decimal.given() || dialect.thousands.given()) return given_style(dialect);
-  if (layout.is_sparse()) return {.settled = true};
-  const std::map<NumberClue, Witness> clues = gather_clues(layout, columns, schema);
-  const auto fail = [&](NumberClue clue, const std::string& cause, const std::string& remedy) {
-    const Witness& witness = clues.at(clue);
-    throw DataError(fmt::format("{}:{}: column {}: {} {}", file, witness.row->line,
-                                shown(layout.names[witness.column]), shown(witness.text()), cause),
-                    remedy);
+  if (const auto fixed = fixed_style(layout, dialect)) return *fixed;
+  const auto place = [&](const Witness& witness) {
+    return fmt::format("{}:{}: column {}: {}", file, witness.row->line,
+                       shown(layout.names[witness.column]), shown(witness.text()));
   };
-  const bool point = clues.contains(NumberClue::decimal_point);
-  const bool comma = clues.contains(NumberClue::decimal_comma);
-  if (point && comma) {
-    const Witness& other = clues.at(NumberClue::decimal_point);
-    fail(NumberClue::decimal_comma,
-         fmt::format("has a decimal comma, but {} in column {} has a decimal point",
-                     shown(other.text()), shown(layout.names[other.column])),
-         "correct the cell, or set --decimal to '.' or ','");
+  Evidence evidence(layout, schema);
+  evidence.gather(columns.read);
+  if (evidence.is_torn()) {
+    const Witness& comma = *evidence.for_comma();
+    const Witness& point = *evidence.for_point();
+    const bool has_comma = comma.text().find(',') != std::string::npos;
+    throw DataError(fmt::format("{} has {}, but {} in column {} has a decimal point", place(comma),
+                                has_comma ? "a decimal comma" : "points between thousands",
+                                shown(point.text()), shown(layout.names[point.column])),
+                    "correct the cell, or set --decimal to '.' or ','");
   }
-  if (point) return {.decimal = '.', .thousands = ',', .settled = true};
-  if (comma) {
-    // Where commas separate fields, a bare 1.234 is too likely to be what it seems.
-    const bool may_group = layout.chunking.syntax.delimiter != ',';
-    return {.decimal = ',', .thousands = may_group ? '.' : '\0', .settled = true};
+  if (const auto style = evidence.style()) return *style;
+  if (evidence.unclear() == nullptr) return open_style(layout);
+
+  const Witness unclear = *evidence.unclear();
+  evidence.gather(columns.unread);
+  if (const auto style = evidence.style()) return *style;
+  const char mark = unclear.text().find(',') != std::string::npos ? ',' : '.';
+  if (mark == ',' || open_style(layout).doubts_point) {
+    throw DataError(fmt::format("{} {}", place(unclear), unclear_cause(mark)),
+                    unclear_remedy(mark));
   }
-  if (clues.contains(NumberClue::unclear_comma)) {
-    fail(NumberClue::unclear_comma, "may have a decimal comma or a thousands separator",
-         "set --decimal ',' or --thousands ','");
-  }
+  log::warning("{} {}, and is taken for the first; {}", place(unclear), unclear_cause(mark),
+               unclear_remedy(mark));
   return {};
 }
 

@@ -2,11 +2,13 @@
 
 #include <fast_float/fast_float.h>
 
+#include <algorithm>
 #include <array>
 #include <cmath>
 #include <string>
 
 #include "config/spelling.hpp"
+#include "io/names.hpp"
 
 namespace boostbin {
 namespace {
@@ -34,6 +36,7 @@ std::optional<double> parse_grouped(std::string_view text, const NumberStyle& st
   constexpr size_t group = 3;
   const size_t lead = leading_digits(text);
   if (lead == 0 || lead > group || text.front() == '0') return std::nullopt;
+  if (text.find_first_of("eE") != std::string_view::npos) return std::nullopt;
   const std::array<std::string_view, 6> marks{
       std::string_view(&style.thousands, 1), " ", "'", "\u00a0", "\u202f", "\u2019"};
   for (const std::string_view mark : marks) {
@@ -58,6 +61,10 @@ std::optional<double> parse_number(std::string_view text, const NumberStyle& sty
   if (negative || text.starts_with('+')) {
     text.remove_prefix(text.starts_with(true_minus) ? true_minus.size() : 1);
   }
+  if (style.doubts_point && text.find('.') != std::string_view::npos &&
+      parse_grouped(text, {.decimal = ',', .thousands = '.'})) {
+    return std::nullopt;
+  }
   std::optional<double> size = parse_ungrouped(text, style.decimal);
   if (!size) size = parse_grouped(text, style);
   return size && negative ? -*size : size;
@@ -67,10 +74,32 @@ NumberClue number_clue(std::string_view text) {
   const bool has_comma = text.find(',') != std::string_view::npos;
   const bool with_point = parse_number(text, {.decimal = '.', .thousands = ','}).has_value();
   const bool with_comma = parse_number(text, {.decimal = ',', .thousands = '.'}).has_value();
-  if (with_point && with_comma) return has_comma ? NumberClue::unclear_comma : NumberClue::none;
+  const bool has_point = text.find('.') != std::string_view::npos;
+  if (with_point && with_comma) {
+    if (has_comma) return NumberClue::unclear_comma;
+    return has_point ? NumberClue::unclear_point : NumberClue::none;
+  }
   if (with_point) return NumberClue::decimal_point;
-  // Several points and no comma may as well be an address or a version.
-  return with_comma && has_comma ? NumberClue::decimal_comma : NumberClue::not_a_number;
+  if (!with_comma) return NumberClue::not_a_number;
+  if (!has_comma) return NumberClue::several_points;
+  return has_point ? NumberClue::grouped_decimal_comma : NumberClue::decimal_comma;
+}
+
+std::optional<double> truth_number(std::string_view text) {
+  const auto is = [&](std::string_view word) {
+    return std::ranges::equal(text, word, {}, lower_ascii);
+  };
+  if (is("true")) return 1;
+  return is("false") ? std::optional(0.0) : std::nullopt;
+}
+
+std::string_view without_zero_fraction(std::string_view text) {
+  const size_t sign = text.starts_with('-') ? 1 : 0;
+  const size_t end = sign + leading_digits(text.substr(sign));
+  // Three zeros may be a thousand.
+  constexpr std::array<std::string_view, 4> fractions{".0", ",0", ".00", ",00"};
+  const bool is_whole = end != sign && std::ranges::count(fractions, text.substr(end)) != 0;
+  return is_whole ? text.substr(0, end) : text;
 }
 
 bool looks_like_amount(std::string_view text) {

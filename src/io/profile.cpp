@@ -62,7 +62,7 @@ void TextCounts::thin_out() {
 void NumberCounts::merge(const NumberCounts& other) {
   gaps += other.gaps;
   strays += other.strays;
-  has_decimal_comma = has_decimal_comma || other.has_decimal_comma;
+  has_unclear = has_unclear || other.has_unclear;
 }
 
 void CountingCheck::see(std::span<const double> values, uint32_t first_row) {

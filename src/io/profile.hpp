@@ -48,8 +48,8 @@ class TextCounts {
 struct NumberCounts {
   uint64_t gaps = 0;
   uint64_t strays = 0;
-  /// Whether the first stray of some chunk is a number with a decimal comma.
-  bool has_decimal_comma = false;
+  /// Whether a stray is a number in both styles.
+  bool has_unclear = false;
 
   void merge(const NumberCounts& other);
 };

@@ -56,6 +56,7 @@ class Rows {
 
  private:
   void find_csv_rows(const Layout& layout, const TargetRules& rules);
+  bool skips_as_header(Grid::Record record, const Layout& layout, const TargetRules& rules);
   bool is_odd_csv_row(Grid::Record record, size_t width, const TargetRules& rules);
   void find_libsvm_rows(const Layout& layout, const TargetRules& rules);
   void list_entries(SparseEntries& entries);

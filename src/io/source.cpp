@@ -44,6 +44,27 @@ uint32_t find_unnamed_label(const Source& source, const Roles& roles) {
       "keep the label as the only column that is not named like 'f1'");
 }
 
+NumberColumns number_columns(const Source& source, const Schema& schema) {
+  NumberColumns columns;
+  std::vector<bool> is_read(source.layout.names.size());
+  const auto add = [&](uint32_t column, bool is_number) {
+    is_read[column] = true;
+    if (is_number) columns.read.push_back(column);
+  };
+  for (size_t index = 0; index < source.features.size(); ++index) {
+    add(source.features[index], schema.columns[index].type == ColumnType::number);
+  }
+  for_each_role(
+      [&](std::string_view key, const std::optional<uint32_t>& column) {
+        if (column) add(*column, key != "group");
+      },
+      source.roles);
+  for (uint32_t column = 0; column < is_read.size(); ++column) {
+    if (!is_read[column]) columns.unread.push_back(column);
+  }
+  return columns;
+}
+
 }  // namespace
 
 void Source::read_again(const ChunkStages& stages) const {
@@ -118,7 +139,8 @@ void bind_columns(Source& source, const Schema& schema, const Roles& roles) {
   for (const Column& feature : schema.columns) {
     const auto column = find(feature.name);
     if (!column) {
-      throw DataError(finder.absence(feature.name, "which the model needs"), finder.inventory());
+      throw AbsentFeatureError(finder.absence(feature.name, "which the model needs"),
+                               finder.inventory());
     }
     source.features.push_back(*column);
   }
@@ -140,17 +162,16 @@ void bind_label(Source& source, const Roles& roles) {
 }
 
 void settle_cells(Source& source, const Schema& schema, const DialectParameters& dialect) {
-  std::vector<uint32_t> numeric;
-  for (size_t index = 0; index < source.features.size(); ++index) {
-    if (schema.columns[index].type == ColumnType::number) numeric.push_back(source.features[index]);
-  }
-  for_each_role(
-      [&](std::string_view key, const std::optional<uint32_t>& column) {
-        if (column && key != "group") numeric.push_back(*column);
-      },
-      source.roles);
-  source.cells = CellReader(
-      schema, settle_number_style(source.file.name(), source.layout, numeric, dialect, schema));
+  source.cells =
+      CellReader(schema, settle_number_style(source.file.name(), source.layout,
+                                             number_columns(source, schema), dialect, schema));
+}
+
+bool settle_cells_so_far(Source& source, const Schema& schema, const DialectParameters& dialect) {
+  const auto style =
+      number_style_so_far(source.layout, number_columns(source, schema), dialect, schema);
+  if (style) source.cells = CellReader(schema, *style);
+  return style.has_value();
 }
 
 }  // namespace boostbin

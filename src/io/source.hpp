@@ -77,6 +77,11 @@ struct AbsentRoleError : DataError {
   using DataError::DataError;
 };
 
+/// A table lacks a column that the model reads.
+struct AbsentFeatureError : DataError {
+  using DataError::DataError;
+};
+
 /// Finds the columns of `schema` and `roles` in a source whose layout is settled.
 void bind_columns(Source& source, const Schema& schema, const Roles& roles);
 
@@ -85,5 +90,8 @@ void bind_label(Source& source, const Roles& roles);
 
 /// Settles how a bound source writes numbers.
 void settle_cells(Source& source, const Schema& schema, const DialectParameters& dialect);
+
+/// The same while its sample is still short. Returns false if that has to wait for more rows.
+bool settle_cells_so_far(Source& source, const Schema& schema, const DialectParameters& dialect);
 
 }  // namespace boostbin

@@ -47,16 +47,8 @@ class TableStream {
   void read(const std::string& path) {
     Source source{.file = InputFile(path)};
     Input input(source.file);
-    bind_to_model(source, input, schema_, rules_, options_.dialect);
-    source.layout.chunking.piece_bytes /= options_.block_divisor;
-    kept_columns_ = find_kept_columns(source, options_.keep);
-    for_each_chunk(
-        input, source.layout.chunking,
-        {.parse = [&](size_t worker,
-                      std::span<char> text) { return conversion_.parse(worker, text, source); },
-         .number = [&](size_t worker) { take_turn(worker, source); },
-         .consume = [&](size_t worker) { write_block(worker); },
-         .emit = [&](size_t worker) { emit_block(worker); }});
+    bind_to_model(source, input, schema_, rules_, options_.dialect, [&] { pass(input, source); });
+    pass(input, source);
   }
 
   StreamResult finish() {
@@ -67,6 +59,19 @@ class TableStream {
   }
 
  private:
+  void pass(Input& input, const Source& source) {
+    Chunking chunking = source.layout.chunking;
+    chunking.piece_bytes /= options_.block_divisor;
+    kept_columns_ = find_kept_columns(source, options_.keep);
+    for_each_chunk(
+        input, chunking,
+        {.parse = [&](size_t worker,
+                      std::span<char> text) { return conversion_.parse(worker, text, source); },
+         .number = [&](size_t worker) { take_turn(worker, source); },
+         .consume = [&](size_t worker) { write_block(worker); },
+         .emit = [&](size_t worker) { emit_block(worker); }});
+  }
+
   void take_turn(size_t worker, const Source& source) {
     conversion_.number(worker, source);
     if (!options_.labelled) return;

@@ -10,6 +10,7 @@
 #include "boostbin/error.hpp"
 #include "config/settings.hpp"
 #include "io/conversion.hpp"
+#include "io/first_rows.hpp"
 #include "io/labels.hpp"
 
 namespace boostbin {
@@ -48,6 +49,12 @@ void log_summary(const Survey& survey, uint64_t gaps, bool objective_was_given) 
   }
   log::info("objective: {}{}{}", name_of(survey.objective),
             objective_was_given ? "" : " (from the columns)", detail);
+}
+
+void look_at_head(Source& source, const DialectParameters& dialect, const Expectation& expected) {
+  Input input(source.file);
+  source.layout = settle_layout(input, dialect, expected);
+  sample_first_rows(input, source.layout);
 }
 
 class Surveyor {
@@ -97,8 +104,8 @@ class Surveyor {
               .absent = *parameters_.cells.absent,
               .date_format = *parameters_.cells.date_format};
     Source& first = sources_.front();
-    Input input(first.file);
-    first.layout = settle_layout(input, parameters_.dialect, expected_names(schema, schema.roles));
+    look_at_head(first, parameters_.dialect,
+                 {expected_names(schema, schema.roles), schema.missing});
     survey_.sparse = first.layout.is_sparse();
     features_ = (survey_.sparse ? libsvm_survey : csv_survey)(sources_, parameters_, schema);
     label_name_ = schema.roles.label.empty() ? "label" : schema.roles.label;
@@ -168,9 +175,8 @@ class Surveyor {
 }  // namespace
 
 void settle_stacked_layout(Source& source, const Source& first, const DialectParameters& dialect,
-                           const Names& expected) {
-  Input input(source.file);
-  source.layout = settle_layout(input, dialect, expected);
+                           const Expectation& expected) {
+  look_at_head(source, dialect, expected);
   if (source.layout.is_sparse() != first.layout.is_sparse()) {
     throw DataError(fmt::format("{}: CSV and LibSVM cannot be stacked, and {} is the other",
                                 source.file.name(), first.file.name()),

@@ -41,7 +41,7 @@ std::unique_ptr<FeatureSurvey> libsvm_survey(std::span<Source> sources,
 
 /// Settles the layout of a file that is stacked under `first`.
 void settle_stacked_layout(Source& source, const Source& first, const DialectParameters& dialect,
-                           const Names& expected);
+                           const Expectation& expected);
 
 void warn_of_collapse(const LargeNumbers::Collapse& collapse, const std::string& column);
 

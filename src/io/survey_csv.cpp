@@ -9,6 +9,7 @@
 #include "boostbin/error.hpp"
 #include "io/categories.hpp"
 #include "io/limits.hpp"
+#include "io/number_style.hpp"
 #include "io/plain_decimals.hpp"
 #include "io/survey.hpp"
 
@@ -32,7 +33,8 @@ class CsvSurvey final : public FeatureSurvey {
       slots_.push_back(plan.type == ColumnType::category ? textual++ : numeric++);
     }
     workers_.assign(worker_count(), {.numbers = std::vector<NumberCounts>(numeric),
-                                     .texts = std::vector<TextCounts>(textual)});
+                                     .texts = std::vector<TextCounts>(textual),
+                                     .clues = std::vector<NumberClues>(sources_.size())});
   }
 
   void parse(size_t index, Rows& rows, const Source& source, RowBlock& block) override {
@@ -44,7 +46,7 @@ class CsvSurvey final : public FeatureSurvey {
       if (plans_[column].type == ColumnType::category) {
         worker.texts[slots_[column]].count(cells, plans_[column].name, source.cells);
       } else {
-        read_numbers(worker, column, cells, source.cells, block);
+        read_numbers(worker, column, cells, source, block);
       }
     }
   }
@@ -100,6 +102,8 @@ class CsvSurvey final : public FeatureSurvey {
   struct Worker {
     std::vector<NumberCounts> numbers;
     std::vector<TextCounts> texts;
+    /// For each source.
+    std::vector<NumberClues> clues;
     CountingCheck counting;
     LargeNumbers large;
     std::vector<double> values;
@@ -110,22 +114,18 @@ class CsvSurvey final : public FeatureSurvey {
   Worker& total() { return workers_.front(); }
   [[nodiscard]] const CellReader& reader() const { return sources_.front().cells; }
 
-  void read_numbers(Worker& worker, size_t column, const Cells& cells, const CellReader& reader,
+  void read_numbers(Worker& worker, size_t column, const Cells& cells, const Source& source,
                     RowBlock& block) const {
+    const CellReader& reader = source.cells;
     const ColumnPlan& plan = plans_[column];
     const CellReader::Tally tally = reader.read(cells, plan.type, worker.values);
-    NumberCounts counts{.gaps = tally.gaps, .strays = tally.strays};
-    if (tally.strays != 0) {
-      if (plan.settled) {
-        throw reader.stray_error(tally.first_stray, plan.name, plan.type,
-                                 plan.given ? "" : "list the column in --categorical");
-      }
-      std::string scratch;
-      counts.has_decimal_comma =
-          !reader.style().settled &&
-          number_clue(cell_text(tally.first_stray, scratch)) == NumberClue::decimal_comma;
+    if (tally.strays != 0 && plan.settled) {
+      throw reader.stray_error(tally.first_stray, plan.name, plan.type,
+                               plan.given ? "" : "list the column in --categorical");
     }
-    worker.numbers[slots_[column]].merge(counts);
+    worker.clues[&source - sources_.data()].merge(tally.clues);
+    worker.numbers[slots_[column]].merge(
+        {.gaps = tally.gaps, .strays = tally.strays, .has_unclear = tally.clues.has_unclear()});
     float* const rounded = block.values.data() + (size_t{slots_[column]} * block.rows);
     if (round_to_floats(worker.values, rounded) && worker.large.watches(column)) {
       for (const double value : worker.values) worker.large.see(column, value);
@@ -141,6 +141,9 @@ class CsvSurvey final : public FeatureSurvey {
       }
       parallel_for(worker.texts.size(),
                    [&](size_t slot) { total().texts[slot].merge(worker.texts[slot]); });
+      for (size_t index = 0; index < sources_.size(); ++index) {
+        total().clues[index].merge(worker.clues[index]);
+      }
       total().counting.merge(worker.counting);
       total().large.merge(worker.large);
     }
@@ -148,12 +151,21 @@ class CsvSurvey final : public FeatureSurvey {
 
   /// A sample of whole numbers says nothing of the decimal mark, but a later row may.
   bool revise_decimal_mark() {
-    if (std::ranges::none_of(total().numbers, &NumberCounts::has_decimal_comma)) return false;
-    for (Source& source : sources_) {
-      if (source.cells.style().settled) continue;
-      source.cells = CellReader(schema_, {.decimal = ',', .settled = true});
+    bool was_misread = false;
+    for (size_t index = 0; index < sources_.size(); ++index) {
+      Source& source = sources_[index];
+      const NumberClues clues = total().clues[index];
+      const auto style = style_shown_by(clues, source.layout.chunking.syntax.delimiter);
+      if (!style) continue;
+      // Under a doubt, a clear decimal point has been read rightly already.
+      const bool was_read = source.cells.style().doubts_point && style->decimal == '.' &&
+                            std::ranges::all_of(total().numbers, [](const NumberCounts& counts) {
+                              return counts.strays == 0;
+                            });
+      was_misread |= !was_read;
+      source.cells = CellReader(schema_, *style);
     }
-    return true;
+    return was_misread;
   }
 
   bool revise_type(size_t column, uint32_t rows) {
@@ -167,7 +179,8 @@ class CsvSurvey final : public FeatureSurvey {
     const NumberCounts& counts = total().numbers[slots_[column]];
     if (counts.strays == 0) return false;
     // Once settled, the next pass stops at the first stray and shows it.
-    plan.settled = is_nearly_all(rows - counts.gaps - counts.strays, rows - counts.gaps);
+    plan.settled =
+        counts.has_unclear || is_nearly_all(rows - counts.gaps - counts.strays, rows - counts.gaps);
     if (!plan.settled) plan.type = ColumnType::category;
     return true;
   }

@@ -152,6 +152,11 @@ std::unique_ptr<FeatureSurvey> libsvm_survey(std::span<Source> sources,
         fmt::format("{}: LibSVM holds only a label, a qid and numbers", first.file.name()),
         "use CSV for weight, group, offset, exposure, event or categorical");
   }
+  if (numbered_name(roles.label, 'c').value_or(1) != 1) {
+    throw UsageError(fmt::format("{}: this is LibSVM, whose label comes first, not in column {}",
+                                 first.file.name(), shown(roles.label)),
+                     "leave out --label, or set --format csv");
+  }
   for (Source& source : sources) {
     if (&source != &first) settle_stacked_layout(source, first, parameters.dialect, {});
     if (source.layout.has_queries) roles.group = query_role;

@@ -19,6 +19,8 @@ struct Syntax {
   std::string comment;
 };
 
+constexpr std::string_view byte_order_mark = "\xef\xbb\xbf";
+
 constexpr bool is_line_end(char letter) { return letter == '\n' || letter == '\r'; }
 
 /// A stretch of text in which separators mean nothing.
@@ -36,6 +38,16 @@ std::vector<Literal> find_literals(std::string_view text, const Syntax& syntax);
 
 /// The length of the whole records at the start of `text`.
 size_t whole_records(std::string_view text, const Syntax& syntax);
+
+/// A carriage return at the end may be half of a line end, so no cut is made after it.
+constexpr std::string_view without_last_return(std::string_view text) {
+  return text.ends_with('\r') ? text.substr(0, text.size() - 1) : text;
+}
+
+/// The end of a file without any NUL bytes, or the Ctrl-Z with which DOS tools end one.
+constexpr std::string_view without_padding(std::string_view text) {
+  return text.substr(0, text.find_last_not_of(std::string_view("\x1a\0", 2)) + 1);
+}
 
 /// The length of the first line with its line end, or 0 if it has none.
 size_t first_line(std::string_view text);

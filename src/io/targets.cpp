@@ -49,9 +49,8 @@ ClassIndex::ClassIndex(const Names& classes) : classes_(classes), by_name_(class
 
 std::optional<size_t> ClassIndex::find(std::string_view text, double number) const {
   if (const uint32_t index = by_name_.find_exact(text); index != Dictionary::absent) return index;
-  if (std::isnan(number)) return by_name_.find(text);
-  const auto found = by_number_.find(number);
-  return found != by_number_.end() ? std::optional(found->second) : std::nullopt;
+  const auto found = std::isnan(number) ? by_number_.end() : by_number_.find(number);
+  return found != by_number_.end() ? found->second : by_name_.find_category(text);
 }
 
 void DroppedRows::report() const {

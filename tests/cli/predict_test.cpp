@@ -31,6 +31,53 @@ TEST(Predict, ScoresRowsInOrderFromFilesAndPipesOnAnyThreads) {
   EXPECT_EQ(shop.output_of("predict model.bin", shop_table(0)), "prediction\n");
 }
 
+TEST(Predict, ReadsASlowPipeAsItDoesAFile) {
+  const Workspace folder;
+  folder.output_of("train --label y --objective squared --rounds 9 --eta 1 --l2 0",
+                   "x,z,y\n1,1,1\n1000,1,2\n1,9,4\n");
+  for (const std::string table : {
+           "x;z\n1.234;1\n2;2,5\n",
+           "x\tz\n1.234\t1\n2\t2,5\n",
+           "x;z\r\n1;1\r\n1,234;1\r\n2;2.5\r\n",
+           "x;z\n1;1\n2;2,5\n1.234;1\n",
+           "x;z\n1.234.567;1\n900;1\n",
+           "x,z\n1,1\n2,\"8,5\"\n\"1,234\",1\n",
+       }) {
+    folder.write("rows.csv", table);
+    const Outcome slow = folder.shell(
+        "while IFS= read -r line; do echo \"$line\"; sleep 0.06; done < rows.csv | "
+        "boostbin predict model.bin");
+    EXPECT_EQ(slow.output, folder.output_of("predict model.bin rows.csv")) << table << slow;
+  }
+  const Outcome late = folder.shell(
+      R"({ printf 'x;z\n1;1\n'; sleep 0.1; printf '1;1\n1.234;1\n'; } | boostbin predict model.bin)");
+  EXPECT_EQ(late.status, 1);
+  EXPECT_THAT(late.errors, HasSubstr(":4: column 'x': '1.234' may have a decimal point"));
+}
+
+TEST(Predict, AnswersARowWhoseMeaningIsSureBeforeTheNextComes) {
+  const Shop shop;
+  const Outcome outcome = shop.shell(R"(
+      coproc boostbin predict model.bin
+      echo 'size;colour' >&${COPROC[1]}
+      for size in 3 3,5 1.234; do
+        echo "$size;red" >&${COPROC[1]}
+        [ $size != 3 ] || read -r -t 20 header <&${COPROC[0]}
+        read -r -t 20 score <&${COPROC[0]} && echo $score
+      done)");
+  EXPECT_EQ("prediction\n" + outcome.output,
+            shop.output_of("predict model.bin", "size,colour\n3,red\n3.5,red\n1234,red\n"));
+}
+
+TEST(Predict, SaysHowToRenameTheColumnsOfAnImportedModel) {
+  const Shop shop;
+  const std::string rows = "Size (cm),colour\n3,red\n";
+  EXPECT_THAT(shop.run("predict model.bin", rows).errors, testing::Not(HasSubstr("import")));
+  shop.output_of("export model.bin --to lightgbm --output model.txt");
+  shop.output_of("import model.txt --model imported.bin");
+  EXPECT_THAT(shop.run("predict imported.bin", rows), is_refusal(1, "import --columns"));
+}
+
 TEST(Predict, WritesEachKindForTwoClasses) {
   const Shop shop("sold");
   const std::string rows = "size,colour\n19,blue\n0,red\n";

@@ -15,6 +15,7 @@ namespace boostbin::test {
 namespace {
 
 using namespace std::string_literals;
+using testing::EndsWith;
 using testing::HasSubstr;
 using testing::Not;
 using testing::StartsWith;
@@ -67,6 +68,8 @@ TEST(Reading, EveryDialectGivesTheCleanTable) {
            "x,c,y\n\"1,5\",a b,7\n-2,é,8\n,z,9\n",
            "Sales, by region\nPrinted 2024-01-01\n\n" + clean,
            "Sales,,\n,,\n" + clean,
+           clean + "\x1a",
+           "x,c,y\r\n1.5,a b,7\r\n-2,é,8\r\n,z,9\x1a",
            "# made by a script\n" + clean,
            "x,c,y\n+15E-1,a b,7.0\n\u22122,é,8.\nn/a,z,009\n",
            "y,x,c\n7,1.5,a b\n8,-2,é\n9,NULL,z\n",
@@ -211,7 +214,7 @@ TEST(Reading, BrokenFilesAreRefusedWithTheLineAndTheCause) {
              {good + "1,2,3\n", ":22: the row has 3 fields"},
              {good + "\"1,2\n3,4\n", ":22: a quote opens here and is never closed"},
              {good + "\"1,2\n\"3\",4\n", ":22: a quote opens here, and more text follows"},
-             {good + good, ":22: column 'x': 'x' is not a number"},
+             {good + good, ":22: the header comes again"},
              {good + "1.2.3,4\n", ":22: column 'x': '1.2.3' is not a number"},
              {good + "0x10,4\n", "'0x10' is not a number"},
              {good + "(5),4\n", "'(5)' is not a number / write the number plainly"},
@@ -244,6 +247,150 @@ TEST(Reading, BrokenFilesAreRefusedWithTheLineAndTheCause) {
                          {good, "named by both label and weight", "weight = 'y'"},
                          {"x,y\n1,a\n1,b\n", "no label is 'c'", "positive = 'c'"},
                      });
+}
+
+TEST(Reading, PointsBetweenThousandsAreNeverTakenForDecimalPoints) {
+  expect_tables({
+      {"x;y\n85.000;7,5\n", "x y | 85000 7.5"},
+      {"x;y\n85.000;7\n1.234.567;7\n", "x y | 85000 7 | 1234567 7"},
+      {"x\ty\n85.000\t7\n1.234.567\t7\n", "x y | 85000 7 | 1234567 7"},
+      {"x,y\n\"1.234,5\",7\n", "x y | 1234.5 7"},
+      {"x;z;y\n85.000;1,5;7\n", "x y | 85000 7", "ignore = 'z'"},
+      {"x;y\n85.000;7\n", "x y | 85000 7", "thousands = '.'"},
+      {"x;y\n85.000;7.5\n", "x y | 85 7.5"},
+      {"x;y\n85.000;7\n0.125;7\n", "x y | 85 7 | 0.125 7"},
+      {"x;y\n1.250e2;7\n", "x y | 125 7"},
+      {"x,y\n85.000,7\n", "x y | 85 7"},
+      {"c;y\n192.168.100.200;7.5\n", "c y | [192.168.100.200] 7.5"},
+  });
+  const std::string unclear = "column 'x': '85.000' may have a decimal point or a thousands sep";
+  expect_refusals(1, {
+                         {"x;y\n900;7\n85.000;7\n", ":3: " + unclear},
+                         {"x;y\n1;0.5\n1.234.567;7\n", "has points between thousands, but '0.5'"},
+                     });
+  EXPECT_THAT(digest_of_training({"x\ty\n85.000\t7\n"}).log, HasSubstr(unclear));
+  EXPECT_EQ(digest_of_scoring("x,y\n1,7\n", "x;y\n85.000;7,5\n").table, "x | 85000");
+
+  // The first rows show no mark at all.
+  const std::string whole = "x;z;y\n" + rows_of(1500, "{1};1;7\n");
+  const auto read_after_whole = [&](const std::string& rows) {
+    return digest_of_training({whole + rows}).table;
+  };
+  EXPECT_THAT(read_after_whole("85.000;1,5;7\n"), EndsWith("| 85000 1.5 7"));
+  EXPECT_THAT(read_after_whole("85.000;1.5;7\n"), EndsWith("| 85 1.5 7"));
+  EXPECT_THAT(read_after_whole("85.000;1;7\n1.234.567;1;7\n"), EndsWith("85000 1 7 | 1234567 1 7"));
+  EXPECT_THAT(read_after_whole(rows_of(900, "85.000;1;7\n")), HasSubstr(":1502: " + unclear));
+  EXPECT_THAT(digest_of_scoring(whole, whole + "85.000;1;7\n").table, HasSubstr(unclear));
+  EXPECT_THAT(digest_of_scoring(whole, whole + "8.5;1;7\n").table, EndsWith("| 8.5 1"));
+}
+
+TEST(Reading, TwoStrayQuotesNeverSwallowTheRowsBetweenThem) {
+  const std::string joins = ":2: a quote opens here, and joins ";
+  expect_refusals(1, {
+                         {"x,c,y\n1,\"a,7\n2,b,7\n3,5\",7\n", joins + "3 lines"},
+                         {"c,y\r\n\",7\r\n\r\n\",8\r\n", joins + "2 lines"},
+                         {"x;c;y\n1;a;\"no\n2;b;yes\"\n", joins + "2 lines"},
+                         {"b,c,y\nu,\"a,no\nv,b,no\nw,c\",no\n", joins + "3 lines"},
+                         {"b,c,y\n\"u,a,7\nv,b\",7\nw,c,7\n", joins, "bad_rows = 'skip'"},
+                     });
+  EXPECT_THAT(digest_of_scoring("x,y\n1,7\n", "x,note\n1,\"a\n2,b\"\n").table, HasSubstr(joins));
+  expect_tables({
+      {"x,y,c\n1,7,\"Main St\nTown, State, 5\"\n", "x c y | 1 [Main St\nTown, State, 5] 7"},
+      {"y,c\nno,\"Hi\nwell, then\"\n", "c y | [Hi\nwell, then] [no]"},
+  });
+}
+
+TEST(Reading, AHeaderThatComesAgainIsNeverARow) {
+  const std::string words = "c,y\na,no\nb,yes\n";
+  const std::string again = ":4: the header comes again";
+  expect_refusals(1, {
+                         {words + words, again},
+                         {words + "\xef\xbb\xbf\"C\", Y,\na,no\n", again},
+                         {",c,y\n0,a,no\n1,b,yes\n,c,y\n", again},
+                         {words + "y,c\nno,a\n", again + " in another order", "bad_rows = 'skip'"},
+                     });
+  EXPECT_THAT(digest_of_scoring(words, words + words).table, HasSubstr(again));
+  expect_tables({
+      {"x;y\n1,5;7\nx;y\n2;7\n", "x y | 1.5 7 | 2 7", "bad_rows = 'skip'"},
+      {"c,y\nc,c\ny,y\n", "c y | [c] [c] | [y] [y]"},
+      {"0,1\n0,1\n5,7\n", "0 1 | 0 [1] | 5 [7]", "header = true\nlabel = '1'"},
+  });
+}
+
+TEST(Reading, TimesBetweenTabsAreNotLibsvm) {
+  expect_tables({
+      {"5\t12:00\t7\n", "c1 c2 c3 | 5 0.5 7", "label = 'c3'"},
+      {"06:00\t7\n", "c1 c2 | 0.25 7", "label = 'c2'"},
+      {"7\t12:00\n7\t18:00\n", "c2 c1 | 0.5 7 | 0.75 7", "label = 'c1'"},
+      {"7\t12:00:00\n", "c2 c1 | 0.5 7", "label = 'c1'"},
+      {"7\t12:30\n7\t12:5\n", "f12 y | 30 7 | 5 7"},
+      {"7\t12:30\n", "f12 y | 30 7", "format = 'libsvm'"},
+  });
+  EXPECT_EQ(digest_of_scoring("7,06:00\n", "7\t12:00\n", "label = 'c1'").table, "c2 | 0.5");
+  expect_refusals(2, {{"1 2:3\n", "whose label comes first, not in column 'c2'", "label = 'c2'"}});
+}
+
+TEST(Reading, AYearNeedsTheDigitsOfItsFormat) {
+  expect_tables({
+      {"d,y\n02/01/70,7\n", "d y | 1 7", "date_format = '%d/%m/%y'"},
+      {"d,y\n02/01/70,7\n", "d y | [02/01/70] 7", "date_format = '%d/%m/%Y'"},
+      {"d,y\n19700102 0h,7\n", "d y | 1 7", "date_format = '%Y%m%d %Hh'"},
+      {"d,y\n240131 0h,7\n", "d y | [240131 0h] 7", "date_format = '%Y%m%d %Hh'"},
+  });
+  EXPECT_THAT(
+      digest_of_scoring("d,y\n02/01/1970,7\n", "d\n31/01/70\n", "date_format = '%d/%m/%Y'").table,
+      HasSubstr("'31/01/70' is not a date / correct the cell, or set --date-format '%d/%m/%y'"));
+}
+
+TEST(Reading, CodesMatchHoweverAToolRewroteThem) {
+  const std::string training = "x,c,y\n0,1,0\n1,-2,1\n0,1.5,0\n";
+  const std::string config = "categorical = 'c'";
+  const Digest scored = digest_of_scoring(
+      training, "x,c,y\nTrue,1.0,TRUE\nfalse,-2.00,False\n,1.000,1\n1,1.50,0\n", config, true);
+  EXPECT_EQ(scored.table, "x c y | 1 [1] [1] | 0 [-2] [0] | _ _ [1] | 1 _ [0]");
+  EXPECT_THAT(scored.log, HasSubstr("column 'x': 2 of true or false, read as 1 or 0"));
+  EXPECT_THAT(digest_of_scoring(training, "x,c\nTrue,1\nmaybe,1\n", config).table,
+              HasSubstr(":3: column 'x': 'maybe' is not a number"));
+  EXPECT_EQ(digest_of_scoring("c,y\n1.0,7\n", "c\n1\n", config).table, "c | [1.0]");
+  EXPECT_EQ(digest_of_scoring("c,y\nTrue,True\nFalse,False\n", "c,y\n0,1\n1.0,0\n", "", true).table,
+            "c y | [False] [True] | [True] [False]");
+  expect_tables({{"c,y\n1,7\n1.0,7\n1,7\n", "c y | [1] 7 | [1] 7 | [1] 7", config}});
+}
+
+TEST(Reading, TheHeaderIsFoundBelowFiguresAndAboveGaps) {
+  expect_tables({
+      {"Sales,2024,12\nx,z,y\n1,2,7\n", "x z y | 1 2 7"},
+      {"From,2023,2024\nRows,1,3\nUnit,,\nx,z,y\n1,2,7\n", "x z y | 1 2 7"},
+      {"-,a\n1,b\n", "c1 c2 | _ [a] | 1 [b]", "label = 'c2'\nmissing = '-'"},
+  });
+  EXPECT_EQ(digest_of_scoring("b,c,y\nu,v,7\n", "Sales,2024,12\nc,b,more\nv,u,w\n").table,
+            "b c | [u] [v]");
+  expect_refusals(2, {
+                         {"a,b\n-,u\n1,v\n", "the header has 'a'", "label = 'c2'\nmissing = '-'"},
+                         {"1,2,n\n3,4,y\n5,6,n\n", "no header was found"},
+                     });
+}
+
+TEST(Reading, MessagesNameTheWayOut) {
+  const std::string numbers = "x,y\n" + rows_of(20, "{1},7\n");
+  const std::string open = ": a quote opens here and is not closed on its line / close or remove";
+  expect_refusals(1, {
+                         {numbers + "NA,7\n", "--missing, which replaces the", "missing = '-'"},
+                         {"\"Sales\n" + numbers, ":1" + open},
+                         {"Sales\n\"2024\n" + numbers, ":2" + open},
+                         {"\"Sales\n\"x\",\"y\"\n1,7\n", ":1" + open},
+                         {numbers + "\0\0"s, ":22: the file ends in NUL bytes"},
+                         {numbers + "1,7" + std::string(999, '\0'), ":22: the file ends in NUL"},
+                     });
+  expect_tables({{"\"Sales\nx,y\n1,7\n", "x y | 1 7", "skip_rows = 1"}});
+  for (const auto& [file, advice, config] : Cases{
+           {"d,y\n31.01.2024 10:30,7\n", "set --date-format '%d.%m.%Y %H:%M'\n"},
+           {"d,y\n01/02/2024,7\n", "set --date-format '%d/%m/%Y' or '%m/%d/%Y'\n"},
+           {"d,y\n01/02/2024,7\n01/13/2024,7\n", "set --date-format '%m/%d/%Y'\n"},
+           {"d,y\n" + rows_of(60, "Mar 9 {0:02}99,7\n"), "dates, set --date-format '%b %d %Y'\n"},
+       }) {
+    EXPECT_THAT(digest_of_training({file}).log, HasSubstr(advice));
+  }
 }
 
 TEST(Reading, TheRowCountIsRefusedBeforeItWraps) {
