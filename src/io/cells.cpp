@@ -67,6 +67,9 @@ void check_text(std::string_view cell, std::string_view column) {
               fmt::format("the field is longer than the limit of {} MiB", max_field_bytes >> 20),
               "check for a stray quote, or leave the column out with --ignore");
   }
+  if (cell.find('\0') != std::string_view::npos) {
+    fail_cell(cell, column, "the field holds a NUL byte", "remove it, as with tr -d '\\0'");
+  }
   if (!is_utf8(cell)) {
     fail_cell(cell, column, fmt::format("{} is not UTF-8 text", shown(cell)),
               "save the file as UTF-8, or convert it with iconv");

@@ -47,10 +47,11 @@ void refuse_other_formats(const Input& input) {
                                                         {"\xfd\x37zXZ", "an xz file"},
                                                         {"\x1f\x8b", "compressed twice"}}};
   const std::string_view head = input.head();
-  const std::string_view start = without_padding(head).substr(0, 512);
+  // A lone NUL is a flaw in one cell, and is refused with its line.
+  const bool is_binary = std::ranges::count(without_padding(head).substr(0, 512), '\0') > 1;
   const auto* const match = std::ranges::find_if(
       signatures, [&](const Signature& signature) { return head.starts_with(signature.magic); });
-  if (match == signatures.end() && start.find('\0') == std::string_view::npos) return;
+  if (match == signatures.end() && !is_binary) return;
   throw DataError(fmt::format("{}: this is {}, not UTF-8 text", input.name(),
                               match != signatures.end() ? match->kind : "binary data or UTF-16"),
                   "save the table as CSV in UTF-8; gzip and zstd are read as they are");

@@ -151,21 +151,16 @@ class CsvSurvey final : public FeatureSurvey {
 
   /// A sample of whole numbers says nothing of the decimal mark, but a later row may.
   bool revise_decimal_mark() {
-    bool was_misread = false;
+    bool revised = false;
     for (size_t index = 0; index < sources_.size(); ++index) {
       Source& source = sources_[index];
       const NumberClues clues = total().clues[index];
       const auto style = style_shown_by(clues, source.layout.chunking.syntax.delimiter);
       if (!style) continue;
-      // Under a doubt, a clear decimal point has been read rightly already.
-      const bool was_read = source.cells.style().doubts_point && style->decimal == '.' &&
-                            std::ranges::all_of(total().numbers, [](const NumberCounts& counts) {
-                              return counts.strays == 0;
-                            });
-      was_misread |= !was_read;
       source.cells = CellReader(schema_, *style);
+      revised = true;
     }
-    return was_misread;
+    return revised;
   }
 
   bool revise_type(size_t column, uint32_t rows) {

@@ -230,6 +230,8 @@ TEST(Reading, BrokenFilesAreRefusedWithTheLineAndTheCause) {
              {"x,x,y\n1,2,7\n", ":1: column 'x': the header has this name more than once"},
              {"c,y\nZ\xfcrich,7\n", ":2: column 'c': 'Z\xfcrich' is not UTF-8"},
              {"\xff\xfex\0,\0y\0\n\0"s, "this is UTF-16 text"},
+             {"x\0,\0y\0\n\0"s, "this is binary data or UTF-16"},
+             {"c,y\na\0b,7\n"s, ":2: column 'c': the field holds a NUL byte"},
              {"PK\x03\x04...", "this is a workbook"},
              {"x,w,y\n1,inf,7\n", ":2: column 'w': the weight is 'inf'", "weight = 'w'"},
              {"x,w,y\n1,-1,7\n", ":2: column 'w': the weight is '-1'", "weight = 'w'"},
