@@ -1,6 +1,7 @@
 #include "base/parallel.hpp"
 
 #include <gmock/gmock.h>
+#include <sched.h>
 
 #include <latch>
 #include <stdexcept>
@@ -56,6 +57,16 @@ TEST(Parallel, RethrowsTheLowestFailureAndCarriesOn) {
     }
   });
   EXPECT_THROW(with_threads(3, [] { throw std::logic_error("body"); }), std::logic_error);
+}
+
+TEST(Cores, ObeysTheAffinityMask) {
+  cpu_set_t before;
+  ASSERT_EQ(sched_getaffinity(0, sizeof before, &before), 0);
+  cpu_set_t one{};
+  CPU_SET(sched_getcpu(), &one);
+  ASSERT_EQ(sched_setaffinity(0, sizeof one, &one), 0);
+  EXPECT_EQ(usable_cores(), 1);
+  sched_setaffinity(0, sizeof before, &before);
 }
 
 TEST(Cores, ObeysTheTightestQuotaOfVersionTwo) {

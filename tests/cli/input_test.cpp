@@ -124,11 +124,22 @@ TEST(Input, CompressedFilesAreReadWholeOrNotAtAll) {
   }
 }
 
+// Only the last column tells the labels apart, and its rows lie past cell 2^32.
+TEST(Limits, RowsTimesColumnsNeverWrap) {
+  std::string table;
+  for (int row = 0; row < 70'000; ++row) table += "0 " + std::to_string(row) + ":1\n";
+  for (int row = 0; row < 100; ++row) table += "8 70000:1\n";
+  const Workspace folder;
+  folder.output_of(memorise, table);
+  expect_scores(folder.output_of("predict model.bin", "0 69999:1\n0 70000:1\n"), {0, 8});
+}
+
 // AddressSanitizer cannot start under a limit on address space.
 #ifndef __SANITIZE_ADDRESS__
 Outcome train_in_little_memory(const std::string& table, const std::string& flags = "") {
   return Workspace().shell("{ " + table + "; } > table 2> noise; ulimit -v 400000; " +
-                           "boostbin train --data table --label y --rounds 1 --threads 64 " + flags);
+                           "boostbin train --data table --label y --rounds 1 --threads 64 " +
+                           flags);
 }
 
 TEST(Limits, AreNamedEvenInLittleMemory) {

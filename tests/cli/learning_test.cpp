@@ -3,6 +3,7 @@
 #include <gmock/gmock.h>
 
 #include <algorithm>
+#include <cmath>
 #include <string>
 
 #include "cli/waves.hpp"
@@ -104,6 +105,20 @@ TEST(Learning, MonotoneHoldsUnderEveryObjectiveAndGrowth) {
       }
     }
   }
+}
+
+TEST(Learning, MonotoneHoldsOnMillionsOfRows) {
+  std::string wave;
+  for (int x = 0; x < 100; ++x) {
+    wave += std::to_string(x) + ',' + std::to_string(std::lround(x * std::sin(x / 5.0))) + '\n';
+  }
+  std::string table = "x,y\n";
+  for (int copy = 0; copy < 45'000; ++copy) table += wave;
+  const Workspace space;
+  space.output_of("train --label y --rounds 3 --monotone x:1", table);
+  const auto curve = numbers_in(space.output_of("predict model.bin", "x,y\n" + wave));
+  EXPECT_TRUE(std::ranges::is_sorted(curve));
+  EXPECT_LT(curve.front(), curve.back());
 }
 
 TEST(Learning, ConstraintsOnUnknownOrUnorderedColumnsAreRefused) {
