@@ -18,6 +18,19 @@ std::vector<double> log_shares(const Targets& targets, size_t classes) {
   return shares;
 }
 
+/// The probabilities that every row has, or none if the rows' scores differ.
+std::vector<double> shared_chances(ObjectiveKind kind, std::span<const double> scores,
+                                   size_t rows) {
+  std::vector<double> chances;
+  for (size_t first = 0; first < scores.size(); first += rows) {
+    const auto [least, most] = std::ranges::minmax(scores.subspan(first, rows));
+    if (least != most) return {};
+    chances.push_back(least);
+  }
+  apply_link(kind, chances);
+  return chances;
+}
+
 class Binary : public Objective {
  public:
   explicit Binary(const Targets& targets) : targets_(targets) {}
@@ -33,6 +46,14 @@ class Binary : public Objective {
   }
   [[nodiscard]] std::vector<PointwiseLoss> pointwise_losses() const override {
     return {{LossKind::binary}};
+  }
+
+  // From a chance of p, a Newton step of s means that the leaf's share is p + s p (1 - p).
+  [[nodiscard]] std::vector<StepCorrection> step_corrections(
+      std::span<const double> scores) const override {
+    const auto chances = shared_chances(ObjectiveKind::binary, scores, targets_.labels.size());
+    if (chances.empty()) return {};
+    return {{.high = 1 - chances[0], .low = -chances[0]}};
   }
 
  private:
@@ -53,15 +74,29 @@ class Multiclass : public Objective {
     return log_shares(targets_, classes_);
   }
 
-  // K margins have K - 1 degrees of freedom, so K separate Newton steps would overshoot by this
-  // factor (Friedman 2001).
   [[nodiscard]] std::vector<PointwiseLoss> pointwise_losses() const override {
-    const auto count = static_cast<double>(classes_);
-    return std::vector(classes_,
-                       PointwiseLoss{LossKind::softmax, count / std::max(count - 1, 1.0)});
+    return std::vector(classes_, PointwiseLoss{LossKind::softmax, hessian_factor()});
+  }
+
+  // Each margin becomes the logarithm of its class's share of the leaf.
+  [[nodiscard]] std::vector<StepCorrection> step_corrections(
+      std::span<const double> scores) const override {
+    std::vector<StepCorrection> corrections;
+    for (const double chance :
+         shared_chances(ObjectiveKind::multiclass, scores, targets_.labels.size())) {
+      corrections.push_back({.high = hessian_factor() * (1 - chance)});
+    }
+    return corrections;
   }
 
  private:
+  // K margins have K - 1 degrees of freedom, so K separate Newton steps would overshoot by this
+  // factor (Friedman 2001).
+  [[nodiscard]] double hessian_factor() const {
+    const auto count = static_cast<double>(classes_);
+    return count / std::max(count - 1, 1.0);
+  }
+
   const Targets& targets_;
   size_t classes_;
 };

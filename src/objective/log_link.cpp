@@ -32,6 +32,13 @@ class LogLink : public Objective {
     return {{LossKind::tweedie, power_}};
   }
 
+  // A leaf whose labels are r times its predictions has the Newton step
+  // (r - 1) / (2 - p + (p - 1) r). This solves that for ln r.
+  [[nodiscard]] std::vector<StepCorrection> step_corrections(
+      std::span<const double> /*scores*/) const override {
+    return {{.high = 2 - power_, .low = 1 - power_}};
+  }
+
  private:
   const Targets& targets_;
   double power_;

@@ -9,6 +9,7 @@
 #include "boostbin/parameters.hpp"
 #include "io/row_block.hpp"
 #include "objective/gradient.hpp"
+#include "objective/step_correction.hpp"
 
 namespace boostbin {
 
@@ -38,6 +39,13 @@ class Objective {
   virtual void refit_leaves(size_t /*output*/, std::span<const double> /*scores*/,
                             std::span<const uint32_t> /*leaves*/,
                             std::span<double> /*steps*/) const {}
+
+  /// One for each output, for steps from `scores`. Empty where a Newton step needs none, or where
+  /// no formula gives one.
+  [[nodiscard]] virtual std::vector<StepCorrection> step_corrections(
+      std::span<const double> /*scores*/) const {
+    return {};
+  }
 };
 
 /// `targets` outlives the result. `classes` is 0 for numeric labels. The reader has checked each
@@ -52,7 +60,7 @@ std::vector<double> rising_quantiles(const TaskParameters& task);
 /// keep the weights as they were, since `eval` knows nothing of class weights.
 void apply_class_weights(const TaskParameters& task, const Names& classes, Targets& targets);
 
-/// The `max_step` to use when none is given, before the learning rate; 0 for no limit.
+/// The `max_step` for boosting when none is given, before the learning rate; 0 for no limit.
 double default_max_step(ObjectiveKind kind);
 
 }  // namespace boostbin

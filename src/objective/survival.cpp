@@ -43,6 +43,12 @@ class Cox : public Objective {
     return result;
   }
 
+  // With the baseline hazard held still, events are Poisson counts.
+  [[nodiscard]] std::vector<StepCorrection> step_corrections(
+      std::span<const double> /*scores*/) const override {
+    return {{.high = 1}};
+  }
+
  private:
   /// Sums of events / R and of events / R^2, from the earliest time.
   struct Hazard {

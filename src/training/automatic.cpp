@@ -61,6 +61,12 @@ void choose_sampling(SamplingParameters& sampling, const BinMatrix& bins) {
   sampling.colsample_node.suggest(two_digits(std::clamp(1.7 / std::sqrt(columns), 0.35, 1.0)));
 }
 
+/// A small leaf with no events has a very low margin, which drags a forest's mean of margins down.
+bool counts_events(ObjectiveKind kind) {
+  return kind == ObjectiveKind::binary || kind == ObjectiveKind::poisson ||
+         kind == ObjectiveKind::tweedie || kind == ObjectiveKind::cox;
+}
+
 bool leaves_are_open(const TreeParameters& tree) {
   return !tree.max_leaves.given() && (!tree.max_depth.given() || *tree.max_depth == 0);
 }
@@ -206,7 +212,7 @@ void choose_settings(Parameters& parameters, const Problem& problem, Device& dev
 
   // A forest's trees are averaged, so more and larger ones cannot overfit: nothing needs a trial.
   if (*parameters.boosting.booster == Booster::forest) {
-    tree.l2.suggest(two_digits(unit));
+    tree.l2.suggest(two_digits((counts_events(*parameters.task.objective) ? 8 : 1) * unit));
     choose_leaves(tree, static_cast<int>(std::clamp(bins.rows / 10, 8U, 2000U)));
     parameters.boosting.rounds.suggest(300);
     return;

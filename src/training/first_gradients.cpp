@@ -11,18 +11,6 @@ namespace {
 
 using OutputGradients = std::vector<std::vector<Gradient>>;
 
-std::vector<double> first_margins(const Objective& objective, const Examples& examples) {
-  std::vector<double> margins = examples.margins;
-  if (!margins.empty()) return margins;
-  const std::vector<double>& offsets = examples.data.targets.offsets;
-  for (const double intercept : objective.intercepts()) {
-    for (size_t row = 0; row < examples.data.bins.rows; ++row) {
-      margins.push_back(offsets.empty() ? intercept : intercept + offsets[row]);
-    }
-  }
-  return margins;
-}
-
 void fill_softmax(std::span<const double> margins, std::span<const double> labels,
                   double hessian_factor, OutputGradients& gradients) {
   const size_t rows = labels.size();
@@ -56,7 +44,7 @@ void fill_pointwise(std::span<const double> margins, std::span<const double> lab
 OutputGradients first_gradients(const TaskParameters& task, const Problem& problem) {
   const Targets& targets = problem.training.data.targets;
   const auto objective = make_objective(task, targets, problem.start.schema.classes.size());
-  const std::vector<double> margins = first_margins(*objective, problem.training);
+  const std::vector<double> margins = problem.training.starting_margins(objective->intercepts());
   const std::vector<PointwiseLoss> losses = objective->pointwise_losses();
   if (losses.empty()) return {objective->gradients(margins)};
 

@@ -100,6 +100,18 @@ std::pair<Survey, CutMatrix> survey_and_cut(Table& table, const Parameters& para
 
 }  // namespace
 
+std::vector<double> Examples::starting_margins(std::span<const double> intercepts) const {
+  if (!margins.empty()) return margins;
+  const std::vector<double>& offsets = data.targets.offsets;
+  std::vector<double> start;
+  start.reserve(intercepts.size() * data.bins.rows);
+  for (const double intercept : intercepts) {
+    if (offsets.empty()) start.insert(start.end(), data.bins.rows, intercept);
+    for (const double offset : offsets) start.push_back(intercept + offset);
+  }
+  return start;
+}
+
 Problem load_problem(const Parameters& parameters, std::optional<Model> initial, Device& device,
                      std::span<SideColumn> side) {
   const std::unique_ptr<Binner> binner = device.make_binner();

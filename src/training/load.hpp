@@ -17,6 +17,9 @@ struct Examples {
   Dataset data;
   /// Where boosting starts, output by output. Empty to start from the intercepts and offsets.
   std::vector<double> margins;
+
+  /// `margins`, or else each intercept plus the offsets.
+  [[nodiscard]] std::vector<double> starting_margins(std::span<const double> intercepts) const;
 };
 
 /// All that boosting needs besides its settings.

@@ -12,6 +12,7 @@ namespace boostbin {
 
 RoundMaker::RoundMaker(const Parameters& parameters, const Problem& problem, Device& device)
     : parameters_(parameters),
+      problem_(problem),
       bins_(problem.training.data.bins),
       model_(problem.start),
       objective_(make_objective(parameters.task, problem.training.data.targets,
@@ -28,24 +29,33 @@ RoundMaker::RoundMaker(const Parameters& parameters, const Problem& problem, Dev
   const auto& validation = problem.validation;
   backend_ = device.make_backend(
       {&problem.training.data, validation ? &validation->data : nullptr, model_.outputs()});
-  backend_->set_scores(RowSet::training, starting_scores(problem.training));
-  if (validation) backend_->set_scores(RowSet::validation, starting_scores(*validation));
+  backend_->set_scores(RowSet::training, starting_scores(RowSet::training));
+  if (validation) backend_->set_scores(RowSet::validation, starting_scores(RowSet::validation));
   if (is_forest()) {
     update_gradients();
-    if (objective_->refits_leaves()) forest_scores_ = starting_scores(problem.training);
+    corrections_ = objective_->step_corrections(backend_->scores(RowSet::training));
+    if (objective_->refits_leaves()) forest_scores_ = starting_scores(RowSet::training);
   }
 }
 
-std::vector<double> RoundMaker::starting_scores(const Examples& examples) const {
-  if (!examples.margins.empty()) return examples.margins;
-  const std::vector<double>& offsets = examples.data.targets.offsets;
-  std::vector<double> scores;
-  scores.reserve(model_.outputs() * examples.data.bins.rows);
-  for (const double intercept : model_.intercepts) {
-    if (offsets.empty()) scores.insert(scores.end(), examples.data.bins.rows, intercept);
-    for (const double offset : offsets) scores.push_back(intercept + offset);
+std::span<const double> RoundMaker::scores(RowSet rows) {
+  const std::span<const double> sums = backend_->scores(rows);
+  const size_t grown = (model_.trees.size() - problem_.start.trees.size()) / model_.outputs();
+  const size_t planned = *parameters_.boosting.rounds;
+  if (!is_forest() || grown == 0 || grown == planned) return sums;
+  // A forest's trees are scaled for all its rounds, so an unfinished sum falls short of their mean.
+  mean_scores_ = starting_scores(rows);
+  const double scale = static_cast<double>(planned) / static_cast<double>(grown);
+  for (size_t cell = 0; cell < sums.size(); ++cell) {
+    mean_scores_[cell] += scale * (sums[cell] - mean_scores_[cell]);
   }
-  return scores;
+  return mean_scores_;
+}
+
+std::vector<double> RoundMaker::starting_scores(RowSet rows) const {
+  const Examples& examples =
+      rows == RowSet::training ? problem_.training : problem_.validation.value();
+  return examples.starting_margins(model_.intercepts);
 }
 
 void RoundMaker::update_gradients() {
@@ -78,6 +88,7 @@ void RoundMaker::grow_output(size_t output, RandomKey key) {
 
   const StageTimer timer("leaves and scores");
   if (objective_->refits_leaves()) refit_leaves(output, grown);
+  if (!corrections_.empty()) correct_steps(corrections_[output], grown.tree);
   const BoostingParameters& boosting = parameters_.boosting;
   const double rate = is_forest() ? 1.0 / *boosting.rounds : *boosting.learning_rate;
   for (GrownNode& node : grown.tree) node.value *= rate;
@@ -92,6 +103,11 @@ void RoundMaker::refit_leaves(size_t output, Grown& grown) {
   std::vector<double> steps(grown.tree.size());
   objective_->refit_leaves(output, scores.subspan(output * bins_.rows, bins_.rows), leaves, steps);
   adopt_steps(grown, steps, plan_.directions, *parameters_.tree.max_step);
+}
+
+void RoundMaker::correct_steps(StepCorrection correct, GrownTree& tree) const {
+  const double limit = *parameters_.tree.max_step > 0 ? *parameters_.tree.max_step : infinity;
+  for (GrownNode& node : tree) node.value = std::clamp(correct(node.value), -limit, limit);
 }
 
 void RoundMaker::replay_round(std::span<const Tree> trees) {

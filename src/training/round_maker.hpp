@@ -27,17 +27,19 @@ class RoundMaker {
 
   [[nodiscard]] const Model& model() const { return model_; }
   Model take_model() && { return std::move(model_); }
-  /// Valid until the next call.
-  std::span<const double> scores(RowSet rows) { return backend_->scores(rows); }
+  /// The margins of the rounds so far. Valid until the next call.
+  std::span<const double> scores(RowSet rows);
 
  private:
-  [[nodiscard]] std::vector<double> starting_scores(const Examples& examples) const;
+  [[nodiscard]] std::vector<double> starting_scores(RowSet rows) const;
   void update_gradients();
   void grow_output(size_t output, RandomKey key);
   void refit_leaves(size_t output, Grown& grown);
+  void correct_steps(StepCorrection correct, GrownTree& tree) const;
   [[nodiscard]] bool is_forest() const { return *parameters_.boosting.booster == Booster::forest; }
 
   const Parameters& parameters_;
+  const Problem& problem_;
   const BinMatrix& bins_;
   Model model_;
   std::unique_ptr<Objective> objective_;
@@ -48,6 +50,9 @@ class RoundMaker {
   TreePlan plan_;
   /// Every tree of a forest is fitted to these, not to the scores so far.
   std::vector<double> forest_scores_;
+  /// Only a forest has these.
+  std::vector<StepCorrection> corrections_;
+  std::vector<double> mean_scores_;
 };
 
 }  // namespace boostbin
