@@ -93,18 +93,20 @@ std::vector<Tree> Checkpoint::saved_trees() const {
 
   const std::string remedy = "resume with what the run began with, or drop --resume to start again";
   const Model& start = problem_.start;
-  const std::string had = first_line_not_in(saved.settings, settings_);
+  const bool other_data = fingerprint != fingerprint_ || saved.schema != start.schema ||
+                          saved.lookups != start.lookups || saved.objective != start.objective ||
+                          saved.trees.size() < start.trees.size();
   if (saved.settings != settings_) {
-    throw UsageError(
-        had.empty()
-            ? fmt::format("{}: the checkpoint was made without the setting {}", path_,
-                          first_line_not_in(settings_, saved.settings))
-            : fmt::format("{}: the checkpoint was made with other settings: {}", path_, had),
-        remedy);
+    const std::string had = first_line_not_in(saved.settings, settings_);
+    const std::string cause =
+        had.empty() ? "without the setting " + first_line_not_in(settings_, saved.settings)
+                    : "with other settings: " + had;
+    // Either can be behind the other: settings change the bins, and data the automatic settings.
+    throw UsageError(fmt::format("{}: the checkpoint was made {}{}", path_,
+                                 other_data ? "from other data, or " : "", cause),
+                     remedy);
   }
-  if (fingerprint != fingerprint_ || saved.schema != start.schema ||
-      saved.lookups != start.lookups || saved.objective != start.objective ||
-      saved.trees.size() < start.trees.size()) {
+  if (other_data) {
     throw DataError(fmt::format("{}: the checkpoint was made from other data", path_), remedy);
   }
   saved.trees.erase(saved.trees.begin(), saved.trees.begin() + std::ssize(start.trees));

@@ -2,7 +2,10 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <functional>
 #include <optional>
+#include <span>
 #include <string>
 #include <utility>
 
@@ -12,19 +15,23 @@
 #include "metric/metric.hpp"
 #include "model/model_file.hpp"
 #include "training/defaults.hpp"
+#include "training/inherit.hpp"
 #include "training/learn.hpp"
 #include "training/target_statistics.hpp"
 
 namespace boostbin {
 namespace {
 
+std::vector<Metric> reported_metrics(const Parameters& parameters, const Problem& problem) {
+  const Examples& examples = problem.validation ? *problem.validation : problem.training;
+  return make_metrics(parameters.task, examples.data.targets, problem.start.schema.classes.size());
+}
+
 /// On the training rows a metric says little, so only the loss is worked out unless more is asked.
 std::vector<MetricValue> final_metrics(const Parameters& parameters, const Problem& problem,
                                        std::span<const double> margins) {
   const StageTimer timer("metrics");
-  const Examples& examples = problem.validation ? *problem.validation : problem.training;
-  std::vector<Metric> metrics =
-      make_metrics(parameters.task, examples.data.targets, problem.start.schema.classes.size());
+  std::vector<Metric> metrics = reported_metrics(parameters, problem);
   if (!problem.validation && parameters.task.metric->empty()) metrics.resize(1);
   std::vector<MetricValue> values;
   std::string line = "final";
@@ -33,8 +40,32 @@ std::vector<MetricValue> final_metrics(const Parameters& parameters, const Probl
     line += fmt::format("  {} {} {:.6g}", problem.validation ? "valid" : "train", metric.name,
                         values.back().value);
   }
+  if (!problem.validation && *parameters.tree.categories == Categories::target &&
+      !problem.start.lookups.empty()) {
+    line += "  (with out-of-fold target statistics, unlike eval)";
+  }
   log::info("{}", line);
   return values;
+}
+
+/// A constant label and constant features have warnings of their own.
+void warn_if_unsplit(const Problem& problem, const Model& model) {
+  const auto trees = std::span(model.trees).subspan(problem.start.trees.size());
+  const Dataset& data = problem.training.data;
+  const std::vector<double>& labels = data.targets.labels;
+  if (trees.empty() ||
+      !std::ranges::all_of(trees, [](const Tree& tree) { return tree.front().is_leaf(); }) ||
+      data.bins.varying_features().empty() ||
+      std::ranges::adjacent_find(labels, std::not_equal_to()) == labels.end()) {
+    return;
+  }
+  const auto& events = data.targets.events;
+  if (!events.empty() && std::ranges::max(events) == 0) {
+    return log::warning("every row is censored, so the model is a constant");
+  }
+  log::warning(
+      "no tree found a split, so no feature is used; few rows or small weights need a lower "
+      "--min-child-weight and --l2, and --min-leaf-rows or --min-gain may be too high");
 }
 
 }  // namespace
@@ -49,7 +80,8 @@ Problem load_and_settle(Parameters& parameters, Device& device, std::span<SideCo
   Problem problem = load_problem(parameters, std::move(initial), device, side);
   settle_defaults(problem.start.objective, parameters);
   validate(parameters);
-  check_metrics(parameters.task);
+  // A metric that these rows cannot serve is refused now, and not after the last round.
+  if (!parameters.task.metric->empty()) reported_metrics(parameters, problem);
   if (problem.training.data.bins.varying_features().empty()) {
     log::warning("no feature varies, so the model is a constant");
   }
@@ -63,6 +95,7 @@ Fitted fit(Parameters parameters, Device& device) {
 
   Boosted boosted = learn(parameters, problem, device, Run::final);
   drop_unused_lookups(boosted.model);
+  warn_if_unsplit(problem, boosted.model);
 
   report.boost_seconds = watch.seconds() - report.load_seconds;
   report.rounds = boosted.model.rounds();

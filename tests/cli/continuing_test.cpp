@@ -7,6 +7,7 @@
 #include <string>
 #include <thread>
 
+#include "cli/shop.hpp"
 #include "cli/waves.hpp"
 #include "support/command.hpp"
 
@@ -75,6 +76,42 @@ TEST_F(Continuing, AContinuedModelKeepsItsLoss) {
       json_number(space.output_of("train --data v.csv --rounds 3 --init-model first.bin --json"),
                   "rounds"),
       5);
+}
+
+TEST_F(Continuing, ColumnKeysNeedNotBeRepeated) {
+  const std::string columns =
+      "train --data d.csv --label y --event hit --ignore grade --categorical kind --numeric z ";
+  space.output_of(columns + "--rounds 5 --model whole.bin");
+  space.output_of(columns + "--rounds 2 --model first.bin");
+  space.output_of("train --data d.csv --rounds 3 --init-model first.bin");
+  EXPECT_TRUE(space.read("model.bin") == space.read("whole.bin"));
+}
+
+TEST_F(Continuing, NoKeyIsSilentlyPassedOver) {
+  space.output_of("train --data d.csv --label hit --ignore y,grade --rounds 2 --model first.bin");
+  const std::string more = "train --data d.csv --rounds 2 --init-model first.bin ";
+  for (const auto& [flag, cause] : {std::pair{"--positive 0", "positive differs"},
+                                    {"--offset y", "offset differs"},
+                                    {"--ignore x", "'x' as a numeric feature"},
+                                    {"--categorical x", "'x' as a numeric feature"},
+                                    {"--numeric kind", "'kind' as a categorical feature"},
+                                    {"--weight x", "'x' as a numeric feature"},
+                                    {"--group kind", "'kind' as a categorical feature"}}) {
+    EXPECT_THAT(space.run(more + flag), is_refusal(2, cause)) << flag;
+  }
+  EXPECT_THAT(space.run(more + "--monotone x:1").errors, HasSubstr("only the new trees"));
+
+  space.output_of(more + "--positive 1 --categorical kind --model plain.bin");
+  space.output_of(more + "--weight y");
+  EXPECT_NE(space.output_of("predict model.bin v.csv"), space.output_of("predict plain.bin v.csv"));
+}
+
+TEST_F(Continuing, OtherDataIsNamedWhereItChangedTheAutomaticSettings) {
+  const std::string job =
+      "train --label y --auto true --rounds 4 --booster forest --resume "
+      "--checkpoint run.ckpt --checkpoint-every 2 --data ";
+  space.output_of(job + "d.csv");
+  EXPECT_THAT(space.run(job + "v.csv"), is_refusal(2, "other data"));
 }
 
 TEST_F(Continuing, AKilledRunResumesToTheSameBytes) {

@@ -4,8 +4,10 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 #include <string>
 
+#include "cli/shop.hpp"
 #include "cli/waves.hpp"
 #include "support/command.hpp"
 
@@ -149,6 +151,87 @@ TEST(Learning, AForestAveragesItsTrees) {
   const double many = error_of("40");
   EXPECT_LT(many, 4);
   EXPECT_LT(many, 0.9 * error_of("1"));
+}
+
+TEST(Learning, AForestsLeavesPredictTheMeansOfTheirRows) {
+  // Where x is 1, half of the rows are hits, against a hundredth elsewhere.
+  std::string table = "x,hit,cost,grade\n";
+  for (int row = 0; row < 2100; ++row) {
+    const bool hit = row % (row < 100 ? 2 : 100) == 0;
+    table += std::string(row < 100 ? "1," : "0,") +
+             (hit ? "1,101,a\n" : (row % 4 == 3 ? "0,1,b\n" : "0,1,c\n"));
+  }
+  const Workspace space;
+  space.write("d.csv", table);
+  const auto predictions = [&](const std::string& task, size_t column = 0) {
+    space.output_of("train --data d.csv --booster forest --rounds 3 --subsample 1 --l2 0 " + task);
+    return numbers_in(space.output_of("predict model.bin", "x\n1\n0\n"), column);
+  };
+  for (const std::string objective : {"binary", "poisson", "tweedie"}) {
+    EXPECT_THAT(predictions("--label hit --ignore cost,grade --objective " + objective),
+                ElementsAre(about(0.5), about(0.01)))
+        << objective;
+  }
+  EXPECT_THAT(predictions("--label cost --ignore hit,grade --objective gamma"),
+              ElementsAre(DoubleNear(51, 0.1), DoubleNear(2, 0.01)));
+  EXPECT_THAT(predictions("--label grade --ignore hit,cost", 1),
+              ElementsAre(about(0.5), about(0.01)));
+}
+
+TEST(Learning, AnAutomaticForestKeepsTheRateOfARareClass) {
+  std::string table = "x,hit\n";
+  for (uint32_t row = 0; row < 4000; ++row) {
+    const RandomKey key = RandomKey(1).child(row);
+    table += std::to_string(key.unit(0)) + (row % 20 == 0 ? ",1\n" : ",0\n");
+  }
+  const Workspace space;
+  space.write("d.csv", table);
+  space.output_of("train --data d.csv --label hit --booster forest --auto true --rounds 20");
+  const std::vector<double> chances = numbers_in(space.output_of("predict model.bin d.csv"));
+  EXPECT_NEAR(std::reduce(chances.begin(), chances.end()) / 4000, 0.05, 0.01);
+}
+
+TEST(Learning, AForestIsNeverCutShortAndLogsTheMeanOfItsTreesSoFar) {
+  const Workspace space;
+  space.write("d.csv", waves_csv(500));
+  space.write("v.csv", waves_csv(500, 2));
+  const std::string job =
+      "train --data d.csv --valid v.csv --label hit --ignore y,grade --booster forest ";
+  const std::string log = space.run(job + "--rounds 40 --model whole.bin --metric logloss").errors;
+  const std::string four = space.run(job + "--rounds 4 --metric logloss").errors;
+  EXPECT_THAT(log, HasSubstr("round 4/40" + lines_of(four.substr(four.find("final") + 5))[0]));
+
+  const Outcome stopped = space.run(job + "--rounds 40 --early-stopping 1 --metric auc");
+  EXPECT_THAT(stopped.errors, HasSubstr("early_stopping is off"));
+  EXPECT_EQ(space.output_of("predict model.bin v.csv"), space.output_of("predict whole.bin v.csv"));
+}
+
+TEST(Learning, WeightsTooSmallForAnySplitGetAWarning) {
+  const Workspace space;
+  space.write("d.csv", "x,w,y\n4,0.25,1.5\n2,0.25,2\n3,0.25,7\n1,0.25,9\n");
+  const std::string job = "train --data d.csv --label y --weight w --rounds 3";
+  const auto warns = HasSubstr("no tree found a split");
+  EXPECT_THAT(space.run(job).errors, warns);
+  EXPECT_THAT(space.run(job + " --min-child-weight 0.1").errors, testing::Not(warns));
+}
+
+TEST(Learning, SurvivalWithNoEventsGetsAWarning) {
+  const Workspace space;
+  space.write("d.csv", "x,died,days\n5,0,2\n2,0,4\n9,0,1\n");
+  EXPECT_THAT(space.run("train --data d.csv --label days --event died").errors,
+              HasSubstr("every row is censored"));
+}
+
+TEST(Learning, AMetricThatTheRowsCannotServeIsRefusedBeforeTheFirstRound) {
+  const Workspace space;
+  space.write("d.csv", waves_csv(100));
+  const std::string job =
+      "train --data d.csv --label hit --rounds 3 --checkpoint run.ckpt "
+      "--checkpoint-every 1 ";
+  EXPECT_THAT(space.run(job + "--metric ndcg"), is_refusal(2, "query"));
+  EXPECT_THAT(space.run(job + "--objective poisson --metric gamma_deviance"),
+              is_refusal(1, "above 0"));
+  EXPECT_FALSE(space.exists("run.ckpt"));
 }
 
 }  // namespace
