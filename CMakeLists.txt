@@ -18,6 +18,10 @@ foreach(folder base config io model binning objective metric report tree cpu cud
   add_subdirectory(src/${folder})
 endforeach()
 add_subdirectory(apps/boostbin)
+foreach(target boostbin boostbin_api boostbin_config boostbin_exchange boostbin_report
+    boostbin_selection)
+  boostbin_cold(${target})
+endforeach()
 
 if(BOOSTBIN_TESTS)
   enable_testing()

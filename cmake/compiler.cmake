@@ -5,6 +5,10 @@ set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
+# Most of the time to compile a file goes to the headers that it shares with its neighbours.
+option(CMAKE_UNITY_BUILD "Compile the files of a folder several at a time" ON)
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 12 CACHE STRING "How many files to compile as one; 0 is all")
+
 # A fused multiply-add rounds differently, so contraction would tie the model to the machine.
 # Without traps and errno, loops over the shared formulas vectorise and keep their values.
 add_compile_options(

@@ -14,6 +14,13 @@ function(boostbin_vectorise name)
   endif()
 endfunction()
 
+# For a target with no hot loop, which under sanitizers takes longer to optimise than to run.
+function(boostbin_cold target)
+  if(BOOSTBIN_SANITIZE)
+    target_compile_options(${target} PRIVATE -O0)
+  endif()
+endfunction()
+
 # boostbin_test(NAME SOURCES ... USES ... [LABEL label]): one GoogleTest program, NAME_test.
 function(boostbin_test name)
   cmake_parse_arguments(PARSE_ARGV 1 test "" "LABEL" "SOURCES;USES")

@@ -136,6 +136,7 @@ CutMatrix Sketch::make_cuts(const Survey& survey, Binner& binner) {
   const std::vector<std::vector<float>> edges = binner.choose_cuts(samples, bins_);
 
   std::vector<ColumnSketch::Mode> modes;
+  modes.reserve(sketches.size());
   for (const ColumnSketch* sketch : sketches) modes.push_back(sketch->mode(survey.rows));
   const auto may_be_sparse = [&](const ColumnSketch::Mode& mode) {
     const bool is_absent = std::isnan(absent_) ? std::isnan(mode.value) : mode.value == absent_;

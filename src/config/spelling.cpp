@@ -34,9 +34,9 @@ template <typename T>
 std::optional<T> parse_exactly(std::string_view text) {
   if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
   T value{};
-  const char* const end = text.data() + text.size();
-  const auto [stop, status] = std::from_chars(text.data(), end, value);
-  return status == std::errc{} && stop == end ? std::optional(value) : std::nullopt;
+  const auto [stop, status] = std::from_chars(text.data(), text.data() + text.size(), value);
+  const bool is_whole = status == std::errc{} && stop == text.data() + text.size();
+  return is_whole ? std::optional(value) : std::nullopt;
 }
 
 /// Whether the mark in `text` could stand between thousands.

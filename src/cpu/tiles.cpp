@@ -83,6 +83,7 @@ class TileMaker {
       return;
     }
     std::vector<std::vector<uint32_t>> targets;
+    targets.reserve(bundle.digits.size());
     for (const Digit& digit : bundle.digits) targets.push_back(add_digit(digit, column));
     for (uint32_t code = 0; code < bundle.codes; ++code) {
       uint32_t rest = code;

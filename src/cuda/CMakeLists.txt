@@ -10,5 +10,5 @@ endif()
 
 boostbin_library(cuda SOURCES ${host_sources} kernels.cu USES boostbin_tree)
 target_link_libraries(boostbin_cuda PRIVATE CUDA::cudart_static)
-set_target_properties(boostbin_cuda PROPERTIES CUDA_ARCHITECTURES OFF UNITY_BUILD ON)
+set_target_properties(boostbin_cuda PROPERTIES CUDA_ARCHITECTURES OFF)
 target_compile_options(boostbin_cuda PRIVATE "$<$<COMPILE_LANGUAGE:CUDA>:${BOOSTBIN_NVCC_OPTIONS}>")

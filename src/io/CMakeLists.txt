@@ -10,7 +10,3 @@ boostbin_library(io
 target_link_libraries(boostbin_io PRIVATE
   FastFloat::fast_float hwy::hwy PkgConfig::utf8proc PkgConfig::xxhash PkgConfig::zstd ZLIB::ZLIB)
 set_source_files_properties(${simd_sources} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
-# These many small files share their headers, so a few at a time compile several times faster.
-if(NOT CMAKE_UNITY_BUILD)
-  set_target_properties(boostbin_io PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 8)
-endif()

@@ -138,7 +138,7 @@ class Tuner {
                           (static_cast<double>(folds_done_) / study_.folds().count);
     const double share_of_time = watch_.seconds() / most_seconds_;
     bar_.show(std::max(trials / static_cast<double>(most_trials_), share_of_time), [&] {
-      const std::string place = fmt::format("trial {}", history_.size() + 1);
+      std::string place = fmt::format("trial {}", history_.size() + 1);
       if (history_.empty()) return place;
       return fmt::format("{}  best {} {:.6g}", place, study_.metric_name(), best_value_);
     });

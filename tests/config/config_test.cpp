@@ -47,8 +47,7 @@ TEST(Config, ReadsOrdinaryVariationsAsTheCleanFile) {
            "label = \"größe\"\r\nignore = [\"a\", \"b c\"]\r\nlearning_rate = 0.05\r\n",
            "label = \"größe\"\rignore = [\"a\", \"b c\"]\rlearning_rate = 0.05",
            "\xEF\xBB\xBFlabel = größe\nignore = [\"a\", \"b c\"]\nlearning_rate = 5e-2",
-           "\n  label\t=  'größe'  # why\n\n# note\nignore = [\n 'a',\n 'b "
-           "c',\n]\nlearning_rate=0.05",
+           "\n label\t= 'größe' # why\n\n# so\nignore = [\n 'a',\n 'b c',\n]\nlearning_rate=0.05",
            "label\u00a0=\u00a0 \"größe\"\nignore = [\"a\", \"b c\"]\nlearning_rate = 0.05\u00a0",
            "Label = \"größe\"\nIGNORE = [\"a\", \"b c\"]\nLearning-Rate = 0.05",
            "label = größe # why\nignore = a, b c\nlearningRate = .05",

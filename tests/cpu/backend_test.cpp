@@ -87,6 +87,7 @@ TEST(CpuBackend, SparseFeaturesAlone) {
   // The second size has more cells than 16 bits can number.
   for (const uint32_t bins : {5, 400}) {
     std::vector<test::RandomFeature> features;
+    features.reserve(150);
     for (uint32_t index = 0; index < 150; ++index) {
       features.push_back({.bins = bins,
                           .missing = index % 2 * 0.3,

@@ -1,6 +1,4 @@
 find_package(Boost REQUIRED COMPONENTS context)
-# Most of the time to compile these files goes to the headers that they share.
-set(CMAKE_UNITY_BUILD ON)
 
 function(emulated_objects name)
   add_library(${name} OBJECT ${ARGN})
