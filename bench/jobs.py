@@ -26,8 +26,6 @@ EXPLAINED_ROWS = 5000
 
 @dataclass(frozen=True)
 class Job:
-    """Equal jobs are run once, whichever cases ask for them."""
-
     learner: str
     workload: str
     threads: int

@@ -154,14 +154,12 @@ def parse_options() -> argparse.Namespace:
 def main() -> None:
     options = parse_options()
     os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[: options.threads])
-    known: dict[Job, Figures] = {}
     with TemporaryDirectory() as scratch:
         runner = Runner(options, Path(scratch))
         for case in options.cases:
             for comparison in comparisons(case, options):
                 jobs = [comparison.ours, *(comparison.baselines | comparison.beside).values()]
-                fresh = [job for job in jobs if job not in known]
-                known |= measure_in_turn(runner, fresh, options.repeats)
+                known = measure_in_turn(runner, jobs, options.repeats)
                 report(case, comparison, known, options.output)
 
 
