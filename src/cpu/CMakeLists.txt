@@ -1,6 +1,7 @@
-set(simd_sources binner.cpp gradients.cpp histogram_sums.cpp partition.cpp split_search.cpp)
+set(simd_sources
+  binner.cpp category_order.cpp gradients.cpp histogram_sums.cpp partition.cpp split_search.cpp)
 boostbin_library(cpu
-  SOURCES ${simd_sources} backend.cpp bundles.cpp category_search.cpp device.cpp histogram.cpp node_searcher.cpp
+  SOURCES ${simd_sources} backend.cpp bundles.cpp device.cpp histogram.cpp node_searcher.cpp
     router.cpp row_order.cpp scores.cpp sparse_columns.cpp sparse_tile.cpp tiles.cpp
   USES boostbin_tree hwy::hwy)
 boostbin_vectorise(cpu)

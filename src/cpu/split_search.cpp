@@ -2,8 +2,9 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 
-#include "cpu/category_search.hpp"
+#include "cpu/category_order.hpp"
 #include "cpu/sparse_tile.hpp"
 
 #undef HWY_TARGET_INCLUDE
@@ -122,6 +123,20 @@ HWY_INLINE void search_numbers(const SearchJob& job, const TileFeature& feature,
     return scan_of(job, feature.feature, missing)
         .at(position, job.histogram.at(feature.first_bin + position), job.plan->rules);
   });
+}
+
+HWY_INLINE void search_categories(SearchJob job, const TileFeature& feature, Split& best) {
+  const CategoryOrder order = order_categories(job, feature);
+  job.histogram = order.prefixes;
+  const FeatureScan scan{feature.feature, 0, job.total, order.loose, job.search->bounds};
+  Split own;
+  search_bins(job, 0, order.entries.size(), order.loose, own, [&](size_t position) {
+    return scan.at(position, order.prefixes.at(position), job.plan->rules);
+  });
+  own.score -= job.plan->rules.category_charge(order.entries.size());
+  if (own.score == -infinity || !own.beats(best)) return;
+  own.left_bins = order.left_bins(own, feature.bins.count);
+  best = std::move(own);
 }
 
 HWY_INLINE void search_sparse(const SearchJob& job, Split& best) {

@@ -87,14 +87,20 @@ struct SplitRules {
     return score(left, left_value) + score(right, right_value);
   }
 
+  [[nodiscard]] BOOSTBIN_HOST_DEVICE bool has_support(double hessian) const {
+    return hessian >= static_cast<double>(category_support);
+  }
   [[nodiscard]] BOOSTBIN_HOST_DEVICE bool has_support(const Sums& category) const {
-    return category.hessian >= category_support;
+    return has_support(static_cast<double>(category.hessian));
   }
 
   /// Never NaN or -0.
+  [[nodiscard]] BOOSTBIN_HOST_DEVICE float category_rank(double gradient, double hessian) const {
+    return static_cast<float>(gradient / (hessian + category_smoothing));
+  }
   [[nodiscard]] BOOSTBIN_HOST_DEVICE float category_rank(const Sums& category) const {
-    return static_cast<float>(static_cast<double>(category.gradient) /
-                              (static_cast<double>(category.hessian) + category_smoothing));
+    return category_rank(static_cast<double>(category.gradient),
+                         static_cast<double>(category.hessian));
   }
 
   /// What the best split of a categorical feature pays for having been picked from `ordered`
