@@ -15,22 +15,13 @@ include(cmake/cuda.cmake)
 include(cmake/dependencies.cmake)
 include(cmake/targets.cmake)
 
-# Each folder may include only those before it.
-foreach(folder base cluster config io model binning cache objective metric report tree cpu cuda training api
-    exchange selection)
-  add_subdirectory(src/${folder})
-endforeach()
+add_subdirectory(src)
 add_subdirectory(apps/boostbin)
 if(BOOSTBIN_HAS_MPI)
   add_subdirectory(apps/boostbin-mpi)
 endif()
-foreach(target boostbin_commands boostbin_api boostbin_config boostbin_exchange boostbin_report
-    boostbin_selection)
-  boostbin_cold(${target})
-endforeach()
 
 if(NOT BOOSTBIN_SANITIZE)
-  add_subdirectory(src/library)
   include(cmake/install.cmake)
   include(cmake/package.cmake)
 endif()

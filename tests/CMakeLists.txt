@@ -1,10 +1,29 @@
 find_package(GTest REQUIRED)
 include(GoogleTest)
 
-foreach(folder support base config io model binning cache objective metric tree cpu cuda training
-    exchange cli cluster bench)
+add_subdirectory(support)
+
+boostbin_test(base USES boostbin_runtime)
+boostbin_test(runtime USES boostbin_runtime test_command)
+boostbin_test(storage USES boostbin_storage test_command)
+boostbin_test(task USES boostbin_task)
+boostbin_test(config USES boostbin_config test_command)
+boostbin_test(read USES test_reading)
+boostbin_test(model USES boostbin_predict test_random_model)
+boostbin_test(predict USES boostbin_predict test_random_model)
+boostbin_test(explain USES boostbin_explain test_random_model)
+boostbin_test(binning USES boostbin_cpu test_random_data)
+boostbin_test(cache USES boostbin_cache test_command test_random_data)
+boostbin_test(objective USES boostbin_objective)
+boostbin_test(metric USES boostbin_metric)
+boostbin_test(tree USES boostbin_cpu test_oracles)
+boostbin_test(cpu USES boostbin_cpu test_oracles)
+boostbin_test(training USES boostbin_api test_command test_random_data)
+
+foreach(folder cuda exchange cli cluster bench)
   add_subdirectory(${folder})
 endforeach()
+
 if(NOT BOOSTBIN_SANITIZE)
   add_subdirectory(install)
 endif()

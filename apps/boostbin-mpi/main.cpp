@@ -5,15 +5,15 @@
 #include <chrono>
 #include <thread>
 
-#include "base/log.hpp"
-#include "cluster/mpi_cluster.hpp"
 #include "command.hpp"
+#include "mpi_cluster.hpp"
+#include "runtime/log.hpp"
 
 namespace boostbin {
 namespace {
 
-void leave_output_to_leader() {
-  log::leave_to_leader();
+void leave_output_to_root() {
+  log::leave_to_root();
   dup2(open("/dev/null", O_WRONLY | O_CLOEXEC), STDOUT_FILENO);
 }
 
@@ -26,7 +26,7 @@ Program mpi_program(MpiCluster& cluster) {
           .summary = "trains one model on several processes, under mpirun or srun",
           .commands = {train},
           .before_error = [&cluster] {
-            if (cluster.leads()) return;
+            if (cluster.is_root()) return;
             // If the leader has met the same fault, it reports that and ends the job meanwhile.
             std::this_thread::sleep_for(std::chrono::seconds(2));
             log::write(log::Level::error, fmt::format("rank {} failed:", cluster.rank()));
@@ -39,7 +39,7 @@ Program mpi_program(MpiCluster& cluster) {
 int main(int count, char** arguments) {
   using namespace boostbin;
   MpiCluster cluster;
-  if (!cluster.leads()) leave_output_to_leader();
+  if (!cluster.is_root()) leave_output_to_root();
   const int status = run_program([&] { return mpi_program(cluster); }, count, arguments);
   // The other ranks may be waiting for this one.
   if (status != 0 && !cluster.is_alone()) MpiCluster::abort(status);

@@ -8,8 +8,8 @@
 #include <string_view>
 #include <vector>
 
-#include "base/cluster.hpp"
 #include "boostbin/parameters.hpp"
+#include "runtime/cluster.hpp"
 
 namespace boostbin {
 

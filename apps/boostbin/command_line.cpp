@@ -4,12 +4,12 @@
 #include <algorithm>
 #include <span>
 
-#include "base/log.hpp"
-#include "base/output_file.hpp"
 #include "boostbin/error.hpp"
 #include "command.hpp"
-#include "config/spelling.hpp"
 #include "flag_spelling.hpp"
+#include "runtime/log.hpp"
+#include "storage/output_file.hpp"
+#include "text/spelling.hpp"
 
 namespace boostbin {
 namespace {

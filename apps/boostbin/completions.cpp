@@ -4,10 +4,10 @@
 #include <memory>
 #include <utility>
 
-#include "base/output_file.hpp"
 #include "boostbin/error.hpp"
-#include "config/spelling.hpp"
 #include "shell_scripts.hpp"
+#include "storage/output_file.hpp"
+#include "text/spelling.hpp"
 
 namespace boostbin {
 namespace {

@@ -1,10 +1,10 @@
 #include <memory>
 
-#include "api/json_output.hpp"
-#include "api/text_output.hpp"
-#include "base/output_file.hpp"
 #include "boostbin/error.hpp"
 #include "options.hpp"
+#include "print/json_output.hpp"
+#include "print/text_output.hpp"
+#include "storage/output_file.hpp"
 #include "training_options.hpp"
 
 namespace boostbin {

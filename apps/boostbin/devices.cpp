@@ -2,9 +2,9 @@
 
 #include <memory>
 
-#include "base/log.hpp"
-#include "base/output_file.hpp"
 #include "options.hpp"
+#include "runtime/log.hpp"
+#include "storage/output_file.hpp"
 
 namespace boostbin {
 namespace {

@@ -1,11 +1,11 @@
 #include <memory>
 
-#include "api/json_output.hpp"
 #include "api/scoring.hpp"
-#include "api/text_output.hpp"
-#include "base/output_file.hpp"
 #include "boostbin/score.hpp"
 #include "options.hpp"
+#include "print/json_output.hpp"
+#include "print/text_output.hpp"
+#include "storage/output_file.hpp"
 
 namespace boostbin {
 namespace {

@@ -5,12 +5,12 @@
 #include <new>
 #include <stdexcept>
 
-#include "base/interrupt.hpp"
-#include "base/log.hpp"
-#include "base/output_file.hpp"
-#include "base/simd.hpp"
 #include "boostbin/error.hpp"
 #include "command.hpp"
+#include "runtime/interrupt.hpp"
+#include "runtime/log.hpp"
+#include "runtime/simd.hpp"
+#include "storage/output_file.hpp"
 
 namespace boostbin {
 namespace {

@@ -4,11 +4,11 @@
 #include <array>
 #include <memory>
 
-#include "base/output_file.hpp"
 #include "boostbin/error.hpp"
 #include "boostbin/exchange.hpp"
-#include "config/spelling.hpp"
 #include "options.hpp"
+#include "storage/output_file.hpp"
+#include "text/spelling.hpp"
 
 namespace boostbin {
 namespace {

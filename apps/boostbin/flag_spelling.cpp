@@ -6,7 +6,7 @@
 
 #include "boostbin/error.hpp"
 #include "config/parameter_reader.hpp"
-#include "config/spelling.hpp"
+#include "text/spelling.hpp"
 
 namespace boostbin {
 namespace {

@@ -2,8 +2,8 @@
 #include <utility>
 
 #include "boostbin/exchange.hpp"
-#include "config/spelling.hpp"
 #include "options.hpp"
+#include "text/spelling.hpp"
 
 namespace boostbin {
 namespace {

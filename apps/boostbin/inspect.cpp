@@ -2,9 +2,9 @@
 
 #include <memory>
 
-#include "base/output_file.hpp"
 #include "boostbin/error.hpp"
 #include "options.hpp"
+#include "storage/output_file.hpp"
 
 namespace boostbin {
 namespace {

@@ -7,10 +7,10 @@
 #include <string_view>
 #include <utility>
 
-#include "base/output_file.hpp"
 #include "command.hpp"
-#include "config/spelling.hpp"
 #include "flag_spelling.hpp"
+#include "storage/output_file.hpp"
+#include "text/spelling.hpp"
 
 namespace boostbin {
 namespace {

@@ -7,8 +7,8 @@
 
 #include "boostbin/error.hpp"
 #include "config/reference.hpp"
-#include "config/spelling.hpp"
 #include "config/values.hpp"
+#include "text/spelling.hpp"
 
 namespace boostbin {
 namespace {

@@ -8,8 +8,8 @@
 
 #include "boostbin/error.hpp"
 #include "boostbin/score.hpp"
-#include "config/spelling.hpp"
 #include "options.hpp"
+#include "text/spelling.hpp"
 
 namespace boostbin {
 namespace {

@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <string_view>
 
-#include "config/spelling.hpp"
 #include "flag_spelling.hpp"
+#include "text/spelling.hpp"
 
 namespace boostbin {
 namespace {

@@ -2,12 +2,12 @@
 
 #include <memory>
 
-#include "api/json_output.hpp"
-#include "base/output_file.hpp"
+#include "api/train_together.hpp"
 #include "boostbin/error.hpp"
-#include "io/shares.hpp"
 #include "options.hpp"
-#include "training/train_together.hpp"
+#include "print/json_output.hpp"
+#include "read/shards.hpp"
+#include "storage/output_file.hpp"
 #include "training_options.hpp"
 
 namespace boostbin {

@@ -5,10 +5,10 @@
 #include <algorithm>
 #include <array>
 
-#include "base/output_file.hpp"
 #include "boostbin/error.hpp"
 #include "config/settings.hpp"
 #include "options.hpp"
+#include "storage/output_file.hpp"
 
 namespace boostbin {
 namespace {

@@ -2,11 +2,11 @@
 
 #include <memory>
 
-#include "base/interrupt.hpp"
-#include "base/output_file.hpp"
 #include "boostbin/error.hpp"
-#include "config/spelling.hpp"
 #include "options.hpp"
+#include "runtime/interrupt.hpp"
+#include "storage/output_file.hpp"
+#include "text/spelling.hpp"
 #include "training_options.hpp"
 
 namespace boostbin {

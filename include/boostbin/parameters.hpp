@@ -69,6 +69,8 @@ struct DialectParameters {
   Setting<int> skip_rows;
   Setting<std::string> comment;
   Setting<BadRows> bad_rows;
+  Setting<std::string> encoding{"utf-8"};
+  Setting<std::string> quote{"\""};
 };
 
 /// What a cell means. A model keeps these.

@@ -14,11 +14,11 @@ std::string check_row(uint32_t row) {
   const RandomKey draws(row);
   const uint32_t fine = draws.below(0, 5000);
   const uint32_t coarse = draws.below(1, 5);
-  const bool has_gap = draws.below(2, 4) == 0;
+  const bool has_missing = draws.below(2, 4) == 0;
   const uint32_t colour = draws.below(3, 7);
   // Squaring makes some towns common and most rare.
   const uint32_t town = draws.below(4, 400) * draws.below(4, 400) / 400;
-  uint32_t signal = (fine / 250) + (coarse * (has_gap ? 1 : 4)) + (colour * 5 % 7 * 2) +
+  uint32_t signal = (fine / 250) + (coarse * (has_missing ? 1 : 4)) + (colour * 5 % 7 * 2) +
                     (town % 3 * 6) + draws.below(5, 12);
 
   std::string rare;
@@ -29,7 +29,7 @@ std::string check_row(uint32_t row) {
   }
   return fmt::format("{},k{},{},{}.5,{},{},{},c{},t{}{}\n", signal > 36 ? 1 : 0, signal / 12 % 3,
                      signal + 1, draws.below(6, 4), fine, coarse,
-                     has_gap ? "" : std::to_string(draws.below(7, 100)), colour, town, rare);
+                     has_missing ? "" : std::to_string(draws.below(7, 100)), colour, town, rare);
 }
 
 }  // namespace

@@ -11,12 +11,12 @@
 #include <vector>
 
 #include "api/check_table.hpp"
-#include "base/cores.hpp"
-#include "base/parallel.hpp"
 #include "boostbin/error.hpp"
 #include "cpu/device.hpp"
 #include "cuda/device.hpp"
 #include "model/model_file.hpp"
+#include "runtime/cores.hpp"
+#include "runtime/parallel.hpp"
 #include "training/fit.hpp"
 
 namespace boostbin {

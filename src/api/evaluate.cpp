@@ -4,10 +4,10 @@
 #include <utility>
 
 #include "api/scoring.hpp"
-#include "base/parallel.hpp"
 #include "boostbin/error.hpp"
 #include "boostbin/score.hpp"
 #include "metric/metric.hpp"
+#include "runtime/parallel.hpp"
 
 namespace boostbin {
 

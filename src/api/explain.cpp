@@ -7,12 +7,12 @@
 #include <numeric>
 #include <set>
 
-#include "api/csv_lines.hpp"
 #include "api/scoring.hpp"
-#include "base/output_file.hpp"
 #include "boostbin/error.hpp"
-#include "model/explainer.hpp"
+#include "explain/explainer.hpp"
 #include "model/facts.hpp"
+#include "print/csv_lines.hpp"
+#include "storage/output_file.hpp"
 
 namespace boostbin {
 namespace {

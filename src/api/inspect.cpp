@@ -2,11 +2,11 @@
 
 #include <fmt/core.h>
 
-#include "api/json_output.hpp"
-#include "api/model_settings.hpp"
-#include "api/text_output.hpp"
 #include "boostbin/error.hpp"
 #include "model/model_file.hpp"
+#include "model/model_settings.hpp"
+#include "print/json_output.hpp"
+#include "print/text_output.hpp"
 
 namespace boostbin {
 

@@ -1,10 +1,10 @@
 #include <functional>
 
-#include "api/csv_lines.hpp"
-#include "api/prediction_format.hpp"
 #include "api/scoring.hpp"
-#include "base/output_file.hpp"
 #include "boostbin/score.hpp"
+#include "print/csv_lines.hpp"
+#include "print/prediction_format.hpp"
+#include "storage/output_file.hpp"
 
 namespace boostbin {
 namespace {

@@ -7,11 +7,11 @@
 #include <mutex>
 
 #include "api/scoring.hpp"
-#include "base/output_file.hpp"
-#include "base/parallel.hpp"
 #include "boostbin/error.hpp"
-#include "io/source.hpp"
+#include "read/source.hpp"
 #include "report/page.hpp"
+#include "runtime/parallel.hpp"
+#include "storage/output_file.hpp"
 
 namespace boostbin {
 namespace {

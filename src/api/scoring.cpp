@@ -6,14 +6,14 @@
 #include <filesystem>
 #include <utility>
 
-#include "api/model_settings.hpp"
-#include "base/output_file.hpp"
-#include "base/parallel.hpp"
 #include "boostbin/error.hpp"
 #include "config/settings.hpp"
-#include "io/source.hpp"
 #include "metric/metric.hpp"
 #include "model/model_file.hpp"
+#include "model/model_settings.hpp"
+#include "read/source.hpp"
+#include "runtime/parallel.hpp"
+#include "storage/output_file.hpp"
 
 namespace boostbin {
 namespace {
@@ -68,7 +68,7 @@ TaskParameters task_to_measure(const Model& model, const std::string& path, cons
   TaskParameters task = recorded_settings(model, path).task;
   // The model's own fields were checked against its outputs, and its settings were not.
   task.objective = model.objective;
-  if (model.objective == ObjectiveKind::quantile) task.quantiles = model.quantiles;
+  if (model.task().kind == TaskKind::quantiles) task.quantiles = model.quantiles;
   if (!metrics.empty()) task.metric = metrics;
   check_metrics(task);
   return task;

@@ -6,9 +6,9 @@
 #include <vector>
 
 #include "boostbin/score.hpp"
-#include "io/stream.hpp"
 #include "model/model.hpp"
-#include "model/predictor.hpp"
+#include "predict/predictor.hpp"
+#include "read/stream.hpp"
 
 namespace boostbin {
 

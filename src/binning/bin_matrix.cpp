@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <ranges>
 
-#include "base/parallel.hpp"
+#include "runtime/parallel.hpp"
 
 namespace boostbin {
 namespace {
@@ -104,7 +104,7 @@ Dataset Dataset::subset(std::span<const uint32_t> chosen) const {
                       .offsets = pick(targets.offsets, chosen),
                       .groups = pick(targets.groups, chosen),
                       .events = pick(targets.events, chosen),
-                      .share = share_of(targets.cluster(), chosen.size())}};
+                      .shard = shard_of(targets.cluster(), chosen.size())}};
 }
 
 }  // namespace boostbin

@@ -5,10 +5,10 @@
 #include <span>
 #include <vector>
 
-#include "base/buffer.hpp"
 #include "binning/cut_matrix.hpp"
 #include "binning/dense_column.hpp"
-#include "io/row_block.hpp"
+#include "data/row_block.hpp"
+#include "runtime/buffer.hpp"
 
 namespace boostbin {
 

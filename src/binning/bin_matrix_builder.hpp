@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "binning/bin_matrix.hpp"
-#include "io/row_block.hpp"
+#include "data/row_block.hpp"
 
 namespace boostbin {
 

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "binning/cut_matrix.hpp"
-#include "io/row_block.hpp"
+#include "data/row_block.hpp"
 
 namespace boostbin {
 

@@ -53,7 +53,7 @@ void ColumnSketch::add(const SketchCells& cells, const SketchLimits& limits) {
   }
   zeros_ += zeros;
   stored_ += stored;
-  gaps_ += cells.values.size() - zeros - stored;
+  missing_count_ += cells.values.size() - zeros - stored;
 
   if (counts_) count(cells.values, limits.bins);
   if (stopped_sampling_) return;
@@ -129,7 +129,7 @@ void ColumnSketch::drop_below_floor() {
 }
 
 void ColumnSketch::save_counts(ByteWriter& out) const {
-  for (const uint32_t count : {zeros_, gaps_, stored_}) out.put(count);
+  for (const uint32_t count : {zeros_, missing_count_, stored_}) out.put(count);
   for (const bool flag : {stopped_sampling_, has_many_values()}) out.put<uint8_t>(flag ? 1 : 0);
   const auto entries = counts_ ? counts_->entries() : std::vector<ValueCounts::Entry>();
   out.put_count(entries.size());
@@ -140,7 +140,7 @@ void ColumnSketch::save_counts(ByteWriter& out) const {
 }
 
 void ColumnSketch::merge_counts(ByteReader& saved, const SketchLimits& limits) {
-  for (uint32_t* count : {&zeros_, &gaps_, &stored_}) *count += saved.get<uint32_t>();
+  for (uint32_t* count : {&zeros_, &missing_count_, &stored_}) *count += saved.get<uint32_t>();
   if (saved.get<uint8_t>() != 0) {
     stopped_sampling_ = true;
     clear_sample();
@@ -154,7 +154,7 @@ void ColumnSketch::merge_counts(ByteReader& saved, const SketchLimits& limits) {
 }
 
 void ColumnSketch::clear_counts() {
-  zeros_ = gaps_ = stored_ = 0;
+  zeros_ = missing_count_ = stored_ = 0;
   counts_.emplace();
 }
 
@@ -183,8 +183,8 @@ void ColumnSketch::clear_sample() {
 
 ColumnSketch::Mode ColumnSketch::mode(uint32_t rows) const {
   Mode most{.value = 0, .rows = zeros(rows)};
-  const uint32_t gaps = rows - stored_ - zeros(rows);
-  if (gaps > most.rows) most = {std::numeric_limits<float>::quiet_NaN(), gaps};
+  const uint32_t missing_count = rows - stored_ - zeros(rows);
+  if (missing_count > most.rows) most = {std::numeric_limits<float>::quiet_NaN(), missing_count};
   if (!counts_) return most;
   for (const auto& [value, count] : counts_->entries()) {
     if (count > most.rows) most = {value, count};

@@ -81,11 +81,11 @@ class alignas(64) ColumnSketch {
   void shrink_to(size_t capacity);
   void drop_below_floor();
   [[nodiscard]] uint32_t zeros(uint32_t rows) const {
-    return absent_is_zero_ ? rows - stored_ - gaps_ : zeros_;
+    return absent_is_zero_ ? rows - stored_ - missing_count_ : zeros_;
   }
 
   uint32_t zeros_ = 0;
-  uint32_t gaps_ = 0;
+  uint32_t missing_count_ = 0;
   /// Cells that are neither zero nor gaps.
   uint32_t stored_ = 0;
   bool absent_is_zero_;

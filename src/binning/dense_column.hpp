@@ -5,8 +5,8 @@
 #include <cstring>
 #include <span>
 
-#include "base/buffer.hpp"
 #include "binning/bin.hpp"
+#include "runtime/buffer.hpp"
 
 namespace boostbin {
 

@@ -14,7 +14,7 @@
 #include "binning/bin_matrix.hpp"
 #include "binning/bin_matrix_builder.hpp"
 #include "binning/targets_builder.hpp"
-#include "io/limits.hpp"
+#include "text/limits.hpp"
 
 namespace boostbin {
 

@@ -6,7 +6,7 @@
 #include <limits>
 #include <numeric>
 
-#include "base/parallel.hpp"
+#include "runtime/parallel.hpp"
 
 namespace boostbin {
 namespace {
@@ -68,20 +68,20 @@ void Sketch::distribute(const RowBlock& block, auto&& sketch_of, auto&& use) {
     uint32_t row;
     float value;
   };
-  thread_local std::array<std::vector<Cell>, shard_count> own_dealt;
-  auto& dealt = own_dealt;
-  for (auto& cells : dealt) cells.clear();
+  thread_local std::array<std::vector<Cell>, shard_count> own_folds;
+  auto& fold_of_row = own_folds;
+  for (auto& cells : fold_of_row) cells.clear();
   for (uint32_t row = 0; row < block.rows; ++row) {
     for (size_t entry = block.row_starts[row]; entry < block.row_starts[row + 1]; ++entry) {
       const uint32_t number = sketch_of(block.columns[entry]);
       if (number == not_sketched) continue;
-      dealt[number % shard_count].push_back({number, row, block.values[entry]});
+      fold_of_row[number % shard_count].push_back({number, row, block.values[entry]});
     }
   }
   for (size_t step = 0; step < shard_count; ++step) {
     const size_t shard = ((worker_index() * shard_count / worker_count()) + step) % shard_count;
     const std::scoped_lock lock(shards_[shard].mutex);
-    const std::span<const Cell> cells = dealt[shard];
+    const std::span<const Cell> cells = fold_of_row[shard];
     for (size_t index = 0; index < cells.size(); ++index) {
       // Many columns' sketches do not fit in cache, and other threads have just written to them.
       constexpr size_t lookahead = 8;
@@ -124,9 +124,9 @@ std::vector<ColumnSketch*> Sketch::all_columns(const Survey& survey) {
 }
 
 void Sketch::merge_counts(const Survey& survey) {
-  if (survey.share.cluster->is_alone()) return;
+  if (survey.shard.cluster->is_alone()) return;
   const std::vector<ColumnSketch*> sketches = all_columns(survey);
-  survey.share.cluster->merge({[&](ByteWriter& out) {
+  survey.shard.cluster->merge({[&](ByteWriter& out) {
                                  for (const ColumnSketch* one : sketches) one->save_counts(out);
                                },
                                [&](ByteReader& saved) {
@@ -140,20 +140,20 @@ void Sketch::merge_counts(const Survey& survey) {
 }
 
 void Sketch::merge_samples(const Survey& survey) {
-  if (survey.share.cluster->is_alone()) return;
+  if (survey.shard.cluster->is_alone()) return;
   std::vector<ColumnSketch*> sketches = all_columns(survey);
   std::erase_if(sketches, std::not_fn(&ColumnSketch::has_many_values));
-  survey.share.cluster->merge_to_leader({[&](ByteWriter& out) {
-                                           for (const ColumnSketch* one : sketches)
-                                             one->save_sample(out);
-                                         },
-                                         [&](ByteReader& saved) {
-                                           for (ColumnSketch* one : sketches)
-                                             one->merge_sample(saved, limits());
-                                         },
-                                         [&] {
-                                           for (ColumnSketch* one : sketches) one->clear_sample();
-                                         }});
+  survey.shard.cluster->merge_to_root({[&](ByteWriter& out) {
+                                         for (const ColumnSketch* one : sketches)
+                                           one->save_sample(out);
+                                       },
+                                       [&](ByteReader& saved) {
+                                         for (ColumnSketch* one : sketches)
+                                           one->merge_sample(saved, limits());
+                                       },
+                                       [&] {
+                                         for (ColumnSketch* one : sketches) one->clear_sample();
+                                       }});
 }
 
 bool Sketch::must_see_again() const {
@@ -178,10 +178,10 @@ void Sketch::observe_again(const RowBlock& block, const Survey& survey) {
 std::vector<std::vector<float>> Sketch::choose_edges(std::span<ColumnSketch* const> sketches,
                                                      const Survey& survey, Binner& binner) {
   merge_samples(survey);
-  Cluster& cluster = *survey.share.cluster;
+  Cluster& cluster = *survey.shard.cluster;
   std::vector<std::vector<float>> edges(sketches.size());
   ByteWriter message;
-  if (cluster.leads()) {
+  if (cluster.is_root()) {
     expect_arrays(4 * worker_count());
     std::vector<ColumnSample> samples(sketches.size());
     parallel_for(samples.size(), [&](size_t index) {

@@ -11,7 +11,7 @@
 #include "binning/binner.hpp"
 #include "binning/column_sketch.hpp"
 #include "binning/cut_matrix.hpp"
-#include "io/table.hpp"
+#include "data/survey.hpp"
 
 namespace boostbin {
 

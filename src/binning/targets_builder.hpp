@@ -5,7 +5,7 @@
 #include <mutex>
 #include <utility>
 
-#include "io/row_targets.hpp"
+#include "data/targets.hpp"
 
 namespace boostbin {
 

@@ -9,11 +9,11 @@
 #include <stdexcept>
 #include <utility>
 
-#include "base/output_file.hpp"
-#include "base/parallel.hpp"
-#include "base/stage_timer.hpp"
 #include "binning/pages.hpp"
 #include "boostbin/error.hpp"
+#include "runtime/parallel.hpp"
+#include "runtime/stage_timer.hpp"
+#include "storage/output_file.hpp"
 
 namespace boostbin {
 namespace {

@@ -11,7 +11,7 @@
 
 #include "binning/bin_matrix.hpp"
 #include "cache/header.hpp"
-#include "io/input_file.hpp"
+#include "read/bytes/input_file.hpp"
 
 namespace boostbin {
 

@@ -7,8 +7,8 @@
 #include <limits>
 #include <utility>
 
-#include "io/limits.hpp"
 #include "model/model_file.hpp"
+#include "text/limits.hpp"
 
 namespace boostbin {
 namespace {

@@ -10,9 +10,9 @@
 
 #include "binning/bin_matrix.hpp"
 #include "boostbin/parameters.hpp"
-#include "io/cache_signature.hpp"
-#include "io/schema.hpp"
-#include "model/container.hpp"
+#include "data/schema.hpp"
+#include "read/bytes/cache_signature.hpp"
+#include "storage/container.hpp"
 
 namespace boostbin {
 

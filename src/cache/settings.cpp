@@ -13,11 +13,11 @@
 #include "config/keys.hpp"
 #include "config/settings.hpp"
 #include "config/values.hpp"
-#include "io/labels.hpp"
-#include "io/names.hpp"
-#include "io/numbers.hpp"
-#include "io/source.hpp"
-#include "io/targets.hpp"
+#include "read/cells/target_reader.hpp"
+#include "read/infer/labels.hpp"
+#include "read/source.hpp"
+#include "text/names.hpp"
+#include "text/numbers.hpp"
 
 namespace boostbin {
 namespace {
@@ -48,7 +48,7 @@ class CacheAgreement {
         made_(parameters_of(header_)),
         given_(given) {}
 
-  void settle_bins_and_cells() {
+  void resolve_bins_and_cells() {
     settle("max_bins", made_.tree.max_bins, given_.tree.max_bins);
     settle("absent", made_.cells.absent, given_.cells.absent);
     settle("date_format", made_.cells.date_format, given_.cells.date_format);
@@ -58,7 +58,7 @@ class CacheAgreement {
     });
   }
 
-  void settle_columns() {
+  void resolve_columns() {
     const ColumnParameters& made = made_.columns;
     ColumnParameters& given = given_.columns;
     for_each_role(
@@ -67,19 +67,19 @@ class CacheAgreement {
         },
         made, given, schema_.roles);
     settle("positive", made.positive, given.positive, [&] {
-      const double number = parse_number(*given.positive).value_or(gap_value);
+      const double number = parse_number(*given.positive).value_or(missing_value);
       return schema_.classes.size() == 2 &&
              ClassIndex(schema_.classes).find(*given.positive, number) == 1U;
     });
-    settle_list("ignore", made.ignore, given.ignore, [](ColumnType) { return false; });
-    settle_list("categorical", made.categorical, given.categorical,
-                [](ColumnType type) { return type == ColumnType::category; });
-    settle_list("numeric", made.numeric, given.numeric,
-                [](ColumnType type) { return type != ColumnType::category; });
+    resolve_list("ignore", made.ignore, given.ignore, [](ColumnType) { return false; });
+    resolve_list("categorical", made.categorical, given.categorical,
+                 [](ColumnType type) { return type == ColumnType::category; });
+    resolve_list("numeric", made.numeric, given.numeric,
+                 [](ColumnType type) { return type != ColumnType::category; });
   }
 
   /// Call it last, since the objective must suit the roles.
-  void settle_objective() {
+  void resolve_objective() {
     Setting<ObjectiveKind>& objective = given_.task.objective;
     if (!objective.given()) objective = header_.objective;
     if (*objective == header_.objective) return adopt_objective_values();
@@ -114,8 +114,8 @@ class CacheAgreement {
   }
 
   /// A list may be in any order, and may add features whose type `suits` the key anyway.
-  void settle_list(std::string_view key, const Setting<Names>& made, Setting<Names>& given,
-                   bool (*suits)(ColumnType)) {
+  void resolve_list(std::string_view key, const Setting<Names>& made, Setting<Names>& given,
+                    bool (*suits)(ColumnType)) {
     settle(key, made, given, [&] {
       std::set<std::string> needed;
       std::set<std::string> named;
@@ -144,20 +144,20 @@ class CacheAgreement {
 
   /// Why the stored labels are not those that `objective` would read. Empty if they are.
   [[nodiscard]] std::string obstacle_to(ObjectiveKind objective) const {
-    if (has_classes(objective) != has_classes(header_.objective)) {
-      return has_classes(objective) ? "its labels are numbers, not classes"
-                                    : "its labels are classes, not numbers";
+    if (traits_of(objective).has_classes() != traits_of(header_.objective).has_classes()) {
+      return traits_of(objective).has_classes() ? "its labels are numbers, not classes"
+                                                : "its labels are classes, not numbers";
     }
     if (objective == ObjectiveKind::binary && schema_.classes.size() != 2) {
       return fmt::format("it has {} classes", schema_.classes.size());
     }
     if (objective == ObjectiveKind::lambdarank && header_.queries == 0) return "it has no queries";
-    const LabelFloor floor = label_floor(objective);
+    const LabelFloor floor = traits_of(objective).label_floor;
     if ((floor == LabelFloor::zero && header_.lowest_label < 0) ||
         (floor == LabelFloor::above_zero && header_.lowest_label <= 0)) {
       return fmt::format("it holds the label {}, which is too low", header_.lowest_label);
     }
-    if (header_.bad_rows == BadRows::skip && floor < label_floor(header_.objective)) {
+    if (header_.bad_rows == BadRows::skip && floor < traits_of(header_.objective).label_floor) {
       return "rows with lower labels may have been skipped as bad";
     }
     return {};
@@ -182,9 +182,9 @@ class CacheAgreement {
 
 Model adopt_cache_settings(const CacheFile& cache, Parameters& parameters) {
   CacheAgreement agreement(cache, parameters);
-  agreement.settle_bins_and_cells();
-  agreement.settle_columns();
-  agreement.settle_objective();
+  agreement.resolve_bins_and_cells();
+  agreement.resolve_columns();
+  agreement.resolve_objective();
   Model start{.schema = cache.header().schema, .objective = *parameters.task.objective};
   start.schema.missing = *parameters.cells.missing;
   return start;

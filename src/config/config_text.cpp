@@ -9,7 +9,7 @@
 #include <sstream>
 
 #include "boostbin/error.hpp"
-#include "config/spelling.hpp"
+#include "text/spelling.hpp"
 
 namespace boostbin {
 namespace {

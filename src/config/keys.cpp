@@ -2,6 +2,8 @@
 
 #include <array>
 
+#include "task/traits.hpp"
+
 namespace boostbin {
 namespace {
 
@@ -22,24 +24,20 @@ constexpr Choices<6> mark_words{{{",", "comma"},
                                  {"|", "bar pipe"},
                                  {" ", "space"},
                                  {".", "point dot"}}};
-constexpr Choices<11> objective_words{{
-    {"squared", "reg:squarederror reg:linear regression regression_l2 squared_error l2 mse rmse"},
-    {"absolute", "reg:absoluteerror regression_l1 absolute_error l1 mae"},
-    {"huber"},
-    {"quantile", "reg:quantileerror"},
-    {"poisson", "count:poisson"},
-    {"gamma", "reg:gamma"},
-    {"tweedie", "reg:tweedie"},
-    {"binary", "binary:logistic logloss"},
-    {"multiclass", "multi:softprob multi:softmax softmax"},
-    {"lambdarank", "rank:ndcg lambdamart"},
-    {"cox", "survival:cox"},
-}};
 
 constexpr KeyRange share{.most = 1, .above_least = true};
 constexpr KeyRange above_zero{.above_least = true};
 constexpr double most_rounds = 10'000'000;
 constexpr std::string_view from_file = "from the file";
+
+std::span<const KeyChoice> objective_choices() {
+  static const std::vector<KeyChoice> choices = [] {
+    std::vector<KeyChoice> all;
+    for (const TaskTraits& traits : all_traits()) all.push_back({traits.name, traits.aliases});
+    return all;
+  }();
+  return choices;
+}
 
 // clang-format off
 std::vector<Key> file_keys(Parameters& parameters) {
@@ -58,6 +56,12 @@ std::vector<Key> file_keys(Parameters& parameters) {
       {.name = "format", .field = &dialect.format,
        .help = "The kind of file.",
        .scope = KeyScope::dialect, .choices = format_words, .otherwise = from_file},
+      {.name = "encoding", .field = &dialect.encoding,
+       .help = "The text's encoding, by any name that iconv knows. It is never guessed.",
+       .scope = KeyScope::dialect},
+      {.name = "quote", .field = &dialect.quote,
+       .help = "The quote mark of a table, or none.",
+       .aliases = "quotechar", .scope = KeyScope::dialect},
       {.name = "delimiter", .field = &dialect.delimiter,
        .help = "The character between fields, or its name, such as tab.",
        .aliases = "sep separator", .scope = KeyScope::dialect, .choices = mark_words,
@@ -130,7 +134,7 @@ std::vector<Key> task_keys(TaskParameters& task) {
   return {
       {.name = "objective", .field = &task.objective,
        .help = "The loss to minimise.",
-       .aliases = "loss loss_function application", .choices = objective_words,
+       .aliases = "loss loss_function application", .choices = objective_choices(),
        .otherwise = "from the columns"},
       {.name = "quantiles", .field = &task.quantiles,
        .help = "The quantiles to predict, each strictly between 0 and 1.",
@@ -291,7 +295,5 @@ std::vector<Key> keys_of(Parameters& parameters) {
   add("Machine", machine_keys(parameters.machine));
   return keys;
 }
-
-std::span<const KeyChoice> objective_choices() { return objective_words; }
 
 }  // namespace boostbin

@@ -87,6 +87,4 @@ struct Key {
 /// Every key, group by group, pointing into `parameters`.
 std::vector<Key> keys_of(Parameters& parameters);
 
-std::span<const KeyChoice> objective_choices();
-
 }  // namespace boostbin

@@ -6,10 +6,10 @@
 #include <array>
 #include <cstdlib>
 
-#include "base/whole_file.hpp"
 #include "boostbin/error.hpp"
-#include "config/spelling.hpp"
 #include "config/values.hpp"
+#include "storage/whole_file.hpp"
+#include "text/spelling.hpp"
 
 namespace boostbin {
 namespace {

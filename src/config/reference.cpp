@@ -4,8 +4,8 @@
 
 #include <algorithm>
 
-#include "config/spelling.hpp"
 #include "config/values.hpp"
+#include "text/spelling.hpp"
 
 namespace boostbin {
 namespace {

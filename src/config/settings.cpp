@@ -139,8 +139,4 @@ Parameters parse_settings(std::string_view toml) {
   return reader.parameters();
 }
 
-std::string_view name_of(ObjectiveKind objective) {
-  return objective_choices()[static_cast<size_t>(objective)].name;
-}
-
 }  // namespace boostbin

@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include "boostbin/parameters.hpp"
+#include "task/traits.hpp"
 
 namespace boostbin {
 
@@ -26,7 +27,5 @@ std::string settings_as_given(const Parameters& parameters);
 
 /// The inverse of `settings_toml`: each key in `toml` counts as given. Throws `UsageError`.
 Parameters parse_settings(std::string_view toml);
-
-std::string_view name_of(ObjectiveKind objective);
 
 }  // namespace boostbin

@@ -6,8 +6,8 @@
 #include <type_traits>
 
 #include "boostbin/error.hpp"
-#include "config/spelling.hpp"
 #include "config/values.hpp"
+#include "text/spelling.hpp"
 
 namespace boostbin {
 namespace {

@@ -8,7 +8,7 @@
 #include <utility>
 
 #include "boostbin/error.hpp"
-#include "config/spelling.hpp"
+#include "text/spelling.hpp"
 
 namespace boostbin {
 namespace {

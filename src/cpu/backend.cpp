@@ -6,10 +6,10 @@
 #include <numeric>
 #include <utility>
 
-#include "base/parallel.hpp"
-#include "base/stage_timer.hpp"
 #include "boostbin/error.hpp"
 #include "cpu/gradients.hpp"
+#include "runtime/parallel.hpp"
+#include "runtime/stage_timer.hpp"
 
 namespace boostbin::cpu {
 namespace {

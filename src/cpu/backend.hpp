@@ -5,11 +5,11 @@
 #include <span>
 #include <vector>
 
-#include "base/buffer.hpp"
 #include "cpu/node_searcher.hpp"
 #include "cpu/router.hpp"
 #include "cpu/row_order.hpp"
 #include "cpu/scores.hpp"
+#include "runtime/buffer.hpp"
 #include "tree/backend.hpp"
 
 namespace boostbin::cpu {

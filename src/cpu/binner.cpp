@@ -4,10 +4,10 @@
 #include <cmath>
 #include <limits>
 
-#include "base/parallel.hpp"
 #include "base/portable_math.hpp"
 #include "binning/cut_rule.hpp"
 #include "cpu/radix_sort.hpp"
+#include "runtime/parallel.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "cpu/binner.cpp"

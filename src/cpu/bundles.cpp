@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "base/bit_field.hpp"
-#include "base/parallel.hpp"
+#include "runtime/parallel.hpp"
 
 namespace boostbin::cpu {
 namespace {

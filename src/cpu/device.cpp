@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
-#include "base/pager.hpp"
-#include "base/parallel.hpp"
 #include "cpu/backend.hpp"
 #include "cpu/binner.hpp"
+#include "runtime/pager.hpp"
+#include "runtime/parallel.hpp"
 
 namespace boostbin {
 namespace {
@@ -23,8 +23,8 @@ class CpuDevice final : public Device {
     return Pager::active() == nullptr;
   }
 
-  [[nodiscard]] BackendRoom room_for(const CutMatrix& cuts, uint32_t rows,
-                                     size_t nodes) const override {
+  [[nodiscard]] BackendMemory memory_for(const CutMatrix& cuts, uint32_t rows,
+                                         size_t nodes) const override {
     const size_t bins = cuts.total_bins();
     // Each thread fills one tile's histogram at a time, and the sparse features are all one tile.
     const bool has_sparse = std::ranges::any_of(cuts.features(), &FeatureBins::sparse);
@@ -34,7 +34,7 @@ class CpuDevice final : public Device {
     // Each block notes where each node lies in it, in a list that grows by doubling.
     const size_t places = (rows / cpu::most_block_rows) * 2 * nodes * sizeof(cpu::Range);
     return {.fixed_bytes = (worker_count() * each_thread) + layout + places,
-            .hot_row_bytes = sizeof(cpu::BlockRow) + cpu::seat_bytes};
+            .hot_row_bytes = sizeof(cpu::BlockRow) + cpu::gradient_slot_bytes};
   }
 
  private:

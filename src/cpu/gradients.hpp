@@ -4,7 +4,7 @@
 #include <span>
 
 #include "cpu/row_order.hpp"
-#include "io/row_targets.hpp"
+#include "data/targets.hpp"
 #include "objective/gradient.hpp"
 #include "tree/fixed_point.hpp"
 

@@ -31,20 +31,21 @@ uint64_t widen(uint32_t pair) {
   return (static_cast<uint64_t>(row.gradient) << 32) + row.hessian;
 }
 
-uint64_t addend_of(const Batch& batch, size_t index, uint8_t* seat) {
+uint64_t addend_of(const Batch& batch, size_t index, uint8_t* gradient_slot) {
   if (batch.addends != nullptr) return batch.addends[index];
   uint32_t pair = 0;
   if (batch.pairs != nullptr) {
     pair = batch.pairs[batch.rows[index]];
-    std::memcpy(seat, &pair, seat_bytes);
+    std::memcpy(gradient_slot, &pair, gradient_slot_bytes);
   } else {
-    std::memcpy(&pair, seat, seat_bytes);
+    std::memcpy(&pair, gradient_slot, gradient_slot_bytes);
   }
   return widen(pair);
 }
 
-bool uses_seats(const HistogramJob& job, Channel channel) {
-  return channel == Channel::narrow_pair && !job.tile->is_sparse() && job.tile->dense.uses_seats;
+bool has_gradient_slots(const HistogramJob& job, Channel channel) {
+  return channel == Channel::narrow_pair && !job.tile->is_sparse() &&
+         job.tile->dense.has_gradient_slots;
 }
 
 /// The hot loop. `add_bytes(codes, addend)` updates the cells of a row's byte columns.
@@ -58,7 +59,7 @@ void add_rows(DenseRows& dense, Batch batch, uint64_t* cells, auto add_bytes) {
     __builtin_prefetch(bytes + (batch.rows[index + lookahead] * stride), 0, 2);
     __builtin_prefetch(bytes + (batch.rows[index + near_lookahead] * stride));
     uint8_t* row = bytes + (batch.rows[index] * stride);
-    const uint64_t addend = addend_of(batch, index, row + stride - seat_bytes);
+    const uint64_t addend = addend_of(batch, index, row + stride - gradient_slot_bytes);
     for (size_t column = 0; column < word_columns; ++column) {
       word_cells[packed_bin<16>(row, column)] += addend;
     }
@@ -179,7 +180,7 @@ void HistogramFiller::stage(const HistogramJob& job, Channel channel, uint32_t f
   std::ranges::transform(std::span(&order.rows[places.begin], places.size()), rows.begin(),
                          [=](BlockRow row) { return first_row + row; });
   staged_ += places.size();
-  if (uses_seats(job, channel)) return;
+  if (has_gradient_slots(job, channel)) return;
   if (channel == Channel::narrow_pair) {
     std::ranges::transform(rows, addends.begin(),
                            [&](uint32_t row) { return widen(order.pairs[row]); });
@@ -196,7 +197,7 @@ void HistogramFiller::add_staged(const HistogramJob& job, Channel channel, size_
   Tile& tile = *job.tile;
   const Batch batch{.rows = rows_.data(),
                     .count = count,
-                    .addends = uses_seats(job, channel) ? nullptr : addends_.data(),
+                    .addends = has_gradient_slots(job, channel) ? nullptr : addends_.data(),
                     .pairs = job.node == 0 ? job.order->pairs.data() : nullptr};
   const SparseCells& sparse = tile.sparse;
   if (!tile.is_sparse()) {

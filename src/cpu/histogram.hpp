@@ -5,9 +5,9 @@
 #include <span>
 #include <vector>
 
-#include "base/buffer.hpp"
 #include "cpu/row_order.hpp"
 #include "cpu/tiles.hpp"
+#include "runtime/buffer.hpp"
 #include "tree/fixed_point.hpp"
 
 namespace boostbin::cpu {

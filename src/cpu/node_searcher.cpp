@@ -6,10 +6,10 @@
 #include <limits>
 #include <utility>
 
-#include "base/parallel.hpp"
 #include "cpu/histogram_sums.hpp"
 #include "cpu/split_search.hpp"
 #include "cpu/stripes.hpp"
+#include "runtime/parallel.hpp"
 
 namespace boostbin::cpu {
 namespace {
@@ -202,7 +202,7 @@ void NodeSearcher::run_jobs_across_ranks(std::span<Job> jobs, size_t rows, Child
   for (Job& job : jobs) job.shared = std::exchange(next, next + (planes_ * tiles_[job.tile].bins));
 
   run_jobs(jobs, rows);
-  cluster_.add_up(std::span(message_).first(size));
+  cluster_.allreduce(std::span(message_).first(size));
   if (first.node == 0) first.sums = TileHistogram{message_.data(), 1, 3}.at(0);
   parallel_for(jobs.size(), [&](size_t index) {
     Job& job = jobs[index];

@@ -76,8 +76,10 @@ size_t deal(const RowTest test, std::span<BlockRow> rows, BlockRow* spare) {
 
 uint32_t partition_block(const RowTest& test, std::span<BlockRow> rows) {
   thread_local std::vector<BlockRow> spare(most_block_rows + hand);
-  const auto deal_rows = test.bits == 8 ? deal<8> : test.bits == 4 ? deal<4> : deal<16>;
-  return static_cast<uint32_t>(deal_rows(test, rows, spare.data()));
+  const auto assign_stratified_folds = test.bits == 8   ? deal<8>
+                                       : test.bits == 4 ? deal<4>
+                                                        : deal<16>;
+  return static_cast<uint32_t>(assign_stratified_folds(test, rows, spare.data()));
 }
 
 }  // namespace boostbin::cpu::HWY_NAMESPACE

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <atomic>
 
-#include "base/parallel.hpp"
+#include "runtime/parallel.hpp"
 
 namespace boostbin::cpu {
 

@@ -5,8 +5,8 @@
 #include <functional>
 #include <vector>
 
-#include "base/buffer.hpp"
 #include "cpu/sparse_columns.hpp"
+#include "runtime/buffer.hpp"
 
 namespace boostbin::cpu {
 

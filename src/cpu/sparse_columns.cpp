@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "base/parallel.hpp"
+#include "runtime/parallel.hpp"
 
 namespace boostbin::cpu {
 
@@ -34,7 +34,7 @@ SparseColumns::SparseColumns(const BinMatrix& matrix, Cluster& cluster) {
   }
   starts_.push_back(total);
   all_starts_ = starts_;
-  cluster.add_each(all_starts_);
+  cluster.allreduce_counts(all_starts_);
 
   // The lists are all written at once, so under a memory limit it is a few at a time.
   rows_ = Buffer<uint32_t>(total);

@@ -4,8 +4,8 @@
 #include <span>
 #include <vector>
 
-#include "base/buffer.hpp"
 #include "binning/bin_matrix.hpp"
+#include "runtime/buffer.hpp"
 
 namespace boostbin::cpu {
 

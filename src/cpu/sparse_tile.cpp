@@ -5,7 +5,7 @@
 #include <numeric>
 #include <vector>
 
-#include "base/parallel.hpp"
+#include "runtime/parallel.hpp"
 
 namespace boostbin::cpu {
 namespace {
@@ -13,7 +13,7 @@ namespace {
 constexpr uint32_t not_in_tile = ~uint32_t{0};
 
 /// Appends a feature's sums, and the folds that make them from its stored bins.
-void add_sums(Tile& tile, const FeatureBins& bins, bool has_gaps) {
+void add_sums(Tile& tile, const FeatureBins& bins, bool has_missing) {
   const uint32_t first = tile.bins;
   const uint32_t last_position = bins.count - 2;
   const uint32_t second = first + last_position + 1;
@@ -31,13 +31,13 @@ void add_sums(Tile& tile, const FeatureBins& bins, bool has_gaps) {
   for (uint32_t position = last_position; position-- > bins.common + 1U;) {
     fold(first + position, first + position - 1);
   }
-  if (has_gaps && bins.common != bins.missing()) {
+  if (has_missing && bins.common != bins.missing()) {
     for (uint32_t position = 0; position < last_position; ++position) {
       fold(first + position, second + position);
       fold(first + last_position, second + position);
     }
   }
-  tile.bins += has_gaps ? (2 * last_position) + 1 : last_position;
+  tile.bins += has_missing ? (2 * last_position) + 1 : last_position;
 }
 
 template <typename Cell>
@@ -96,8 +96,8 @@ SparseCandidate sparse_candidate(const Tile& tile, const TileHistogram& histogra
   const TileFeature& owner = *std::prev(next);
   const uint32_t last_position = owner.bins.count - 2;
   const uint32_t end = next == tile.features.end() ? tile.bins : next->first_bin;
-  const bool has_gaps = end - owner.first_bin > last_position;
-  const Sums last = has_gaps ? histogram.at(owner.first_bin + last_position) : Sums();
+  const bool has_missing = end - owner.first_bin > last_position;
+  const Sums last = has_missing ? histogram.at(owner.first_bin + last_position) : Sums();
 
   const uint32_t position = (bin - owner.first_bin) % (last_position + 1);
   const Sums far = histogram.at(owner.first_bin + position);

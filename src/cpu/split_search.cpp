@@ -34,8 +34,8 @@ HWY_INLINE bool may_reach(double least, const SearchJob& job, const Sums& loose,
   for (size_t position = 0; position < gradients.size(); ++position) {
     const double left = hessians[position] + left_start;
     const double right = right_start - hessians[position] + l2;
-    const double gap = gradients[position] + loose_gradient - (slope * left);
-    const double excess = (gap * gap) - (needed * left * right);
+    const double imbalance = gradients[position] + loose_gradient - (slope * left);
+    const double excess = (imbalance * imbalance) - (needed * left * right);
     most = excess > most ? excess : most;
   }
   return most > 0;

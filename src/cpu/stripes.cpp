@@ -4,9 +4,9 @@
 #include <span>
 #include <utility>
 
-#include "base/pager.hpp"
-#include "base/parallel.hpp"
 #include "cpu/row_order.hpp"
+#include "runtime/pager.hpp"
+#include "runtime/parallel.hpp"
 
 namespace boostbin::cpu {
 

@@ -6,9 +6,9 @@
 
 #include <span>
 
-#include "base/parallel.hpp"
 #include "cpu/bundles.hpp"
 #include "cpu/sparse_tile.hpp"
+#include "runtime/parallel.hpp"
 
 namespace boostbin::cpu {
 namespace {
@@ -27,7 +27,7 @@ class TileMaker {
     DenseRows& rows = tile_.dense;
     rows.word_columns = std::ranges::count_if(bundles_, needs_word);
     rows.byte_columns = bundles_.size() - rows.word_columns;
-    rows.stride = std::bit_ceil((2 * rows.word_columns) + rows.byte_columns + seat_bytes);
+    rows.stride = std::bit_ceil((2 * rows.word_columns) + rows.byte_columns + gradient_slot_bytes);
     tile_.row_cost = bundles_.size();
     tile_.cells = rows.byte_columns * byte_column_cells;
     for (uint32_t column = 0; column < bundles_.size(); ++column) {
@@ -38,7 +38,8 @@ class TileMaker {
     }
     for (uint32_t column = 0; column < bundles_.size(); ++column) describe(column);
     rows.bytes = Buffer<uint8_t>(size_t{matrix_.rows} * rows.stride);
-    rows.uses_seats = Pager::active() == nullptr || !Pager::active()->is_paged(rows.bytes.data());
+    rows.has_gradient_slots =
+        Pager::active() == nullptr || !Pager::active()->is_paged(rows.bytes.data());
     expect_arrays(2 * tile_.features.size());
     parallel_ranges(matrix_.rows, rows_at_once,
                     [&](size_t begin, size_t end) { encode(begin, end); });

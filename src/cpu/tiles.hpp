@@ -8,16 +8,16 @@
 #include <cstdint>
 #include <vector>
 
-#include "base/buffer.hpp"
 #include "binning/bin_matrix.hpp"
 #include "cpu/sparse_columns.hpp"
+#include "runtime/buffer.hpp"
 
 namespace boostbin::cpu {
 
 /// A dense row ends with a seat for its narrow pair, which the root's histogram fills. Every other
 /// node then finds a row's bins and gradient in one cache line, and no pair need be partitioned.
-constexpr size_t seat_bytes = sizeof(uint32_t);
-constexpr size_t tile_code_bytes = 32 - seat_bytes;
+constexpr size_t gradient_slot_bytes = sizeof(uint32_t);
+constexpr size_t tile_code_bytes = 32 - gradient_slot_bytes;
 /// The cells between the histograms of byte columns. More than 256, so that the busy low codes of
 /// different columns do not compete for the same cache sets.
 constexpr uint32_t byte_column_cells = 264;
@@ -48,7 +48,7 @@ struct DenseRows {
   /// A power of two.
   uint32_t stride = 0;
   /// False for paged rows, which would have to be written back for every tree.
-  bool uses_seats = true;
+  bool has_gradient_slots = true;
 };
 
 /// Each row's cell numbers, in 16 bits if they all fit.

@@ -3,8 +3,8 @@
 #include <cuda_runtime.h>
 #include <fmt/core.h>
 
-#include "base/log.hpp"
 #include "boostbin/error.hpp"
+#include "runtime/log.hpp"
 
 namespace boostbin::cuda {
 namespace {

@@ -32,7 +32,7 @@ void NodeSearcher::choose_format(const TreePlan& plan) {
     const size_t free = free_bytes();
     budget_ = (free - std::min(free, (bins_.rows - wide_.size()) * sizeof(WidePair))) / 4;
     // Ranks must keep and evict the same histograms.
-    budget_ = std::ranges::min(cluster_.each_rank(budget_));
+    budget_ = std::ranges::min(cluster_.allgather_one(budget_));
     pool_ = HistogramPool(format_.histogram_size(), budget_);
   }
   slots_ = HistogramSlots(pool_.slots());
@@ -139,14 +139,14 @@ NodeSearcher::Searched NodeSearcher::enqueue(std::span<const Expansion> batch) {
 NodeSearcher::Searched NodeSearcher::enqueue_search(std::span<const NodeTask> tasks,
                                                     DeviceSpan<NodeTask> nodes, size_t rows) {
   histograms_.build(nodes, rows);
-  if (!cluster_.is_alone()) add_up_ranks(tasks, nodes);
+  if (!cluster_.is_alone()) allreduce_ranks(tasks, nodes);
   histograms_.subtract(nodes);
   const DeviceSpan<uint32_t> left_bins = search_.search(nodes);
   return {stream_.fetch(nodes), stream_.fetch(left_bins)};
 }
 
 // Through the host, so that MPI need know nothing of CUDA.
-void NodeSearcher::add_up_ranks(std::span<const NodeTask> tasks, DeviceSpan<NodeTask> nodes) {
+void NodeSearcher::allreduce_ranks(std::span<const NodeTask> tasks, DeviceSpan<NodeTask> nodes) {
   const size_t size = format_.histogram_size();
   std::vector<DeviceSpan<int64_t>> parts;
   // The root comes alone, and its sums are not known yet.
@@ -155,7 +155,7 @@ void NodeSearcher::add_up_ranks(std::span<const NodeTask> tasks, DeviceSpan<Node
   for (const NodeTask& task : tasks) {
     if (!task.inherits || !task.is_right) parts.push_back({task.histogram, size});
   }
-  stream_.edit_on_host(parts, [&](std::span<int64_t> message) { cluster_.add_up(message); });
+  stream_.edit_on_host(parts, [&](std::span<int64_t> message) { cluster_.allreduce(message); });
 }
 
 NodeTask NodeSearcher::task_for(const NodeSearch& search, uint32_t slot) {

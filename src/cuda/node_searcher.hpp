@@ -50,7 +50,7 @@ class NodeSearcher {
   Searched enqueue(std::span<const Expansion> batch);
   /// `nodes` is the device's copy of `tasks`.
   Searched enqueue_search(std::span<const NodeTask> tasks, DeviceSpan<NodeTask> nodes, size_t rows);
-  void add_up_ranks(std::span<const NodeTask> tasks, DeviceSpan<NodeTask> nodes);
+  void allreduce_ranks(std::span<const NodeTask> tasks, DeviceSpan<NodeTask> nodes);
   void note_children(const Expansion& expansion, uint32_t left_count);
   DeviceSpan<RowEntry> entries_of(const NodeRows& rows);
 

@@ -4,7 +4,7 @@
 namespace boostbin::cuda {
 namespace {
 
-struct WalkedNode {
+struct TraversalNode {
   /// 0 in a leaf.
   uint32_t left = 0;
   double value = 0;
@@ -12,18 +12,18 @@ struct WalkedNode {
 };
 
 constexpr uint32_t walk_threads = 512;
-constexpr size_t most_shared_nodes = (size_t{48} << 10) / sizeof(WalkedNode);
+constexpr size_t most_shared_nodes = (size_t{48} << 10) / sizeof(TraversalNode);
 
 /// A warp's rows soon part ways, and shared memory serves scattered reads best.
-BOOSTBIN_DEVICE const WalkedNode* nearest_copy(DeviceSpan<const WalkedNode> tree) {
+BOOSTBIN_DEVICE const TraversalNode* nearest_copy(DeviceSpan<const TraversalNode> tree) {
   if (tree.size > most_shared_nodes) return tree.data;
-  WalkedNode* const copy = shared_memory<WalkedNode>();
+  TraversalNode* const copy = shared_memory<TraversalNode>();
   for (const size_t node : block_range(tree.size)) copy[node] = tree[node];
   __syncthreads();
   return copy;
 }
 
-BOOSTBIN_DEVICE uint32_t leaf_of(const WalkedNode* tree, size_t row) {
+BOOSTBIN_DEVICE uint32_t leaf_of(const TraversalNode* tree, size_t row) {
   uint32_t node = 0;
   while (const uint32_t left = tree[node].left) {
     const Route route = tree[node].route;
@@ -33,25 +33,25 @@ BOOSTBIN_DEVICE uint32_t leaf_of(const WalkedNode* tree, size_t row) {
 }
 
 __global__ void __launch_bounds__(walk_threads)
-    add_leaf_values_kernel(DeviceSpan<const WalkedNode> sent, DeviceSpan<double> scores) {
-  const WalkedNode* const tree = nearest_copy(sent);
+    add_leaf_values_kernel(DeviceSpan<const TraversalNode> sent, DeviceSpan<double> scores) {
+  const TraversalNode* const tree = nearest_copy(sent);
   for (const size_t row : grid_range(scores.size)) scores[row] += tree[leaf_of(tree, row)].value;
 }
 
 __global__ void __launch_bounds__(walk_threads)
-    find_leaves_kernel(DeviceSpan<const WalkedNode> sent, DeviceSpan<uint32_t> leaves) {
-  const WalkedNode* const tree = nearest_copy(sent);
+    find_leaves_kernel(DeviceSpan<const TraversalNode> sent, DeviceSpan<uint32_t> leaves) {
+  const TraversalNode* const tree = nearest_copy(sent);
   for (const size_t row : grid_range(leaves.size)) leaves[row] = leaf_of(tree, row);
 }
 
 LaunchShape walk_shape(const Stream& stream, const GrownTree& tree, size_t rows) {
   return {fill_card(stream, rows * block_threads / walk_threads).blocks, walk_threads,
-          tree.size() > most_shared_nodes ? 0 : tree.size() * sizeof(WalkedNode)};
+          tree.size() > most_shared_nodes ? 0 : tree.size() * sizeof(TraversalNode)};
 }
 
-DeviceSpan<const WalkedNode> send_tree(Stream& stream, const GrownTree& tree,
-                                       const DeviceColumns& columns) {
-  std::vector<WalkedNode> nodes;
+DeviceSpan<const TraversalNode> send_tree(Stream& stream, const GrownTree& tree,
+                                          const DeviceColumns& columns) {
+  std::vector<TraversalNode> nodes;
   nodes.reserve(tree.size());
   for (const GrownNode& node : tree) {
     nodes.push_back(

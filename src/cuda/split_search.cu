@@ -96,7 +96,7 @@ size_t spare_key_count(std::span<const FeatureBins> features) {
 }
 
 template <typename Team>
-void share_out(FeatureList& list, size_t most_blocks) {
+void assign_shards(FeatureList& list, size_t most_blocks) {
   list.blocks = std::min(divide_up(list.features.size, search_threads / Team::size), most_blocks);
 }
 
@@ -137,10 +137,10 @@ void SplitSearch::prepare(const TreePlan& plan, const SumFormat& format) {
 
 DeviceSpan<uint32_t> SplitSearch::search(DeviceSpan<NodeTask> nodes) {
   const size_t most_blocks = divide_up(16 * stream_.multiprocessors(), nodes.size);
-  share_out<SoloTeam>(plan_.few_bins, most_blocks);
-  share_out<WarpTeam>(plan_.many_bins, most_blocks);
-  share_out<SearchTeam>(plan_.categorical,
-                        spare_keys_.size() == 0 ? most_blocks : most_batch_nodes / nodes.size);
+  assign_shards<SoloTeam>(plan_.few_bins, most_blocks);
+  assign_shards<WarpTeam>(plan_.many_bins, most_blocks);
+  assign_shards<SearchTeam>(plan_.categorical,
+                            spare_keys_.size() == 0 ? most_blocks : most_batch_nodes / nodes.size);
   const uint32_t blocks = plan_.few_bins.blocks + plan_.many_bins.blocks + plan_.categorical.blocks;
   if (blocks == 0) return {};
 

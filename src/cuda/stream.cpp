@@ -7,7 +7,7 @@
 #include <cstring>
 #include <utility>
 
-#include "base/log.hpp"
+#include "runtime/log.hpp"
 
 namespace boostbin::cuda {
 namespace {

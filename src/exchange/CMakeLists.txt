@@ -1,9 +1,3 @@
-boostbin_library(exchange
-  SOURCES c_writer.cpp code_table.cpp export.cpp foreign_model.cpp import.cpp json.cpp
-    lightgbm_reader.cpp lightgbm_sections.cpp lightgbm_writer.cpp objectives.cpp rewrite.cpp
-    xgboost_reader.cpp xgboost_writer.cpp
-  USES boostbin_config boostbin_io boostbin_model nlohmann_json::nlohmann_json)
-
 if(BOOSTBIN_ONNX)
   set(Protobuf_USE_STATIC_LIBS ON)
   find_package(Protobuf)

@@ -7,7 +7,7 @@
 #include "exchange/formats.hpp"
 #include "exchange/rewrite.hpp"
 #include "exchange/text.hpp"
-#include "model/link.hpp"
+#include "task/link.hpp"
 
 namespace boostbin {
 namespace {
@@ -128,10 +128,10 @@ constexpr std::string_view c_sort = R"(  for (int next = 1; next < @_output_coun
 )";
 
 std::string_view c_link(const Model& model) {
-  if (model.objective == ObjectiveKind::multiclass) return c_softmax;
+  if (model.task().kind == TaskKind::multiclass) return c_softmax;
   if (model.outputs() > 1) return c_sort;
-  if (model.objective == ObjectiveKind::binary) return "  *outputs = 1 / (1 + exp(-*outputs));\n";
-  return has_log_link(model.objective) ? "  *outputs = exp(*outputs);\n" : "";
+  if (model.task().kind == TaskKind::binary) return "  *outputs = 1 / (1 + exp(-*outputs));\n";
+  return model.task().link == Link::log ? "  *outputs = exp(*outputs);\n" : "";
 }
 
 /// All but the plainest characters are escaped, so no name can end a string or form a trigraph.
@@ -241,7 +241,7 @@ void add_c_trees(const Model& model, CFile& file) {
 }  // namespace
 
 std::string write_c(Model model, std::string_view prefix) {
-  list_categories_against_gaps(model);
+  list_categories_against_missing(model);
   CFile file(prefix);
   file.add_code(c_interface);
   file.add_code(fmt::format(

@@ -4,18 +4,18 @@
 #include <set>
 #include <utility>
 
-#include "api/model_settings.hpp"
-#include "base/log.hpp"
-#include "base/output_file.hpp"
 #include "boostbin/exchange.hpp"
 #include "exchange/code_table.hpp"
 #include "exchange/formats.hpp"
 #include "exchange/rewrite.hpp"
-#include "io/cells.hpp"
-#include "io/names.hpp"
-#include "io/numbers.hpp"
 #include "model/importance.hpp"
 #include "model/model_file.hpp"
+#include "model/model_settings.hpp"
+#include "runtime/log.hpp"
+#include "storage/output_file.hpp"
+#include "text/cells.hpp"
+#include "text/names.hpp"
+#include "text/numbers.hpp"
 
 namespace boostbin {
 namespace {

@@ -9,11 +9,11 @@
 #include <string_view>
 #include <utility>
 
-#include "base/log.hpp"
 #include "config/settings.hpp"
 #include "exchange/limits.hpp"
-#include "io/cells.hpp"
-#include "io/names.hpp"
+#include "runtime/log.hpp"
+#include "text/cells.hpp"
+#include "text/names.hpp"
 
 namespace boostbin {
 namespace {
@@ -228,7 +228,7 @@ Model adopt(ForeignModel foreign) {
   }
 
   const double parameter = foreign.loss_parameter.value_or(0);
-  if (model.objective == ObjectiveKind::quantile) {
+  if (model.task().kind == TaskKind::quantiles) {
     if (!(parameter > 0 && parameter < 1)) throw DataError("the quantile is not between 0 and 1");
     model.quantiles = {parameter};
   }

@@ -28,9 +28,9 @@ constexpr std::string_view code_table_key = "boostbin_codes";
 
 // The bits of LightGBM's `decision_type`. With neither of the last two, NaN is read as 0.
 constexpr int lightgbm_tests_set = 1;
-constexpr int lightgbm_gaps_go_left = 2;
-constexpr int lightgbm_zero_is_gap = 4;
-constexpr int lightgbm_nan_is_gap = 8;
+constexpr int lightgbm_missing_go_left = 2;
+constexpr int lightgbm_zero_is_missing = 4;
+constexpr int lightgbm_nan_is_missing = 8;
 
 /// The names of the columns and then the lookups. Control characters and the `forbidden` ones
 /// become underscores, with a warning, and more are added to keep the names apart.

@@ -4,17 +4,17 @@
 #include <set>
 #include <utility>
 
-#include "base/log.hpp"
-#include "base/output_file.hpp"
-#include "base/whole_file.hpp"
 #include "boostbin/exchange.hpp"
 #include "config/settings.hpp"
 #include "exchange/code_table.hpp"
 #include "exchange/formats.hpp"
 #include "exchange/limits.hpp"
-#include "io/cells.hpp"
-#include "io/header.hpp"
 #include "model/model_file.hpp"
+#include "runtime/log.hpp"
+#include "storage/output_file.hpp"
+#include "storage/whole_file.hpp"
+#include "text/cells.hpp"
+#include "text/names.hpp"
 
 namespace boostbin {
 namespace {
@@ -77,8 +77,8 @@ void check_name_count(std::string_view flag, const Names& names, size_t wanted) 
 }
 
 void name_classes(const Names& given, Model& model) {
-  size_t count = model.objective == ObjectiveKind::binary ? 2 : 0;
-  if (model.objective == ObjectiveKind::multiclass) count = model.outputs();
+  size_t count = model.task().kind == TaskKind::binary ? 2 : 0;
+  if (model.task().kind == TaskKind::multiclass) count = model.outputs();
   Names& classes = model.schema.classes;
   if (!given.empty()) {
     check_name_count("--classes", given, count);
@@ -108,8 +108,8 @@ void name_roles(const Import& request, Model& model) {
       columns, [](const Column& column) { return numbered_name(column.name, 'f').has_value(); });
   Roles& roles = model.schema.roles;
   name(roles.label, request.label, reads_libsvm ? nullptr : "label");
-  name(roles.group, request.group, model.objective == ObjectiveKind::lambdarank ? "qid" : nullptr);
-  if (model.objective == ObjectiveKind::cox) {
+  name(roles.group, request.group, model.task().kind == TaskKind::ranking ? "qid" : nullptr);
+  if (model.task().kind == TaskKind::survival) {
     name(roles.event, request.event, reads_libsvm ? nullptr : "event");
   } else if (!request.event.empty()) {
     throw UsageError("--event applies only to a Cox model");

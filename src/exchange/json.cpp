@@ -10,7 +10,7 @@
 #include "exchange/limits.hpp"
 #include "exchange/text.hpp"
 #include "exchange/thresholds.hpp"
-#include "io/numbers.hpp"
+#include "text/numbers.hpp"
 
 namespace boostbin {
 namespace {

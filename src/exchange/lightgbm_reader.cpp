@@ -6,17 +6,17 @@
 #include <set>
 #include <utility>
 
-#include "base/log.hpp"
 #include "exchange/formats.hpp"
 #include "exchange/json.hpp"
 #include "exchange/lightgbm_sections.hpp"
 #include "exchange/limits.hpp"
 #include "exchange/objectives.hpp"
 #include "exchange/thresholds.hpp"
-#include "io/cells.hpp"
-#include "io/limits.hpp"
-#include "io/names.hpp"
-#include "io/numbers.hpp"
+#include "runtime/log.hpp"
+#include "text/cells.hpp"
+#include "text/limits.hpp"
+#include "text/names.hpp"
+#include "text/numbers.hpp"
 
 namespace boostbin {
 namespace {
@@ -52,7 +52,7 @@ class LightgbmReader {
         scale_ = parse_number(word.substr(8)).value_or(std::nan(""));
     }
 
-    const bool is_multiclass = model.objective == ObjectiveKind::multiclass;
+    const bool is_multiclass = model.task().kind == TaskKind::multiclass;
     const size_t outputs = header.whole("num_tree_per_iteration", 1, max_label_classes);
     if (is_multiclass != (outputs > 1)) {
       throw DataError(fmt::format("the objective {} cannot be imported with {} outputs",
@@ -141,7 +141,7 @@ class LightgbmReader {
     const auto lefts = section.wholes("left_child", count, ~count, count - 1);
     const auto rights = section.wholes("right_child", count, ~count, count - 1);
     const auto features = section.wholes("split_feature", count, 0, foreign_.columns.size() - 1);
-    const auto types = section.wholes("decision_type", count, 0, lightgbm_nan_is_gap | 3);
+    const auto types = section.wholes("decision_type", count, 0, lightgbm_nan_is_missing | 3);
     const auto thresholds = section.numbers("threshold", count);
     const auto gains = section.numbers("split_gain", count);
     const auto covers = section.numbers("internal_count", count);
@@ -188,9 +188,9 @@ class LightgbmReader {
   void set_threshold(double threshold, int64_t type, Node& node) {
     node.threshold = threshold_from_lightgbm(threshold);
     const bool zero_goes_left = threshold >= 0;
-    const bool has_gaps = (type & (lightgbm_zero_is_gap | lightgbm_nan_is_gap)) != 0;
-    node.missing_goes_left = has_gaps ? (type & lightgbm_gaps_go_left) != 0 : zero_goes_left;
-    if ((type & lightgbm_zero_is_gap) != 0 && node.missing_goes_left != zero_goes_left) {
+    const bool has_missing = (type & (lightgbm_zero_is_missing | lightgbm_nan_is_missing)) != 0;
+    node.missing_goes_left = has_missing ? (type & lightgbm_missing_go_left) != 0 : zero_goes_left;
+    if ((type & lightgbm_zero_is_missing) != 0 && node.missing_goes_left != zero_goes_left) {
       throw DataError(fmt::format("column {}: zero_as_missing cannot be imported",
                                   shown(foreign_.columns[node.feature].name)),
                       "train with NaN for the gaps");

@@ -6,10 +6,10 @@
 #include <optional>
 
 #include "boostbin/error.hpp"
-#include "config/spelling.hpp"
 #include "exchange/limits.hpp"
-#include "io/cells.hpp"
-#include "io/numbers.hpp"
+#include "text/cells.hpp"
+#include "text/numbers.hpp"
+#include "text/spelling.hpp"
 
 namespace boostbin {
 namespace {

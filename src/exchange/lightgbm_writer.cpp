@@ -65,8 +65,8 @@ std::string lightgbm_tree(const Tree& tree, size_t id) {
                                         : real_text(lightgbm_threshold(tree[node].threshold));
   });
   add("decision_type", splits, [&](size_t node) {
-    return lightgbm_nan_is_gap | (lists_categories(tree[node]) ? lightgbm_tests_set : 0) |
-           (tree[node].missing_goes_left ? lightgbm_gaps_go_left : 0);
+    return lightgbm_nan_is_missing | (lists_categories(tree[node]) ? lightgbm_tests_set : 0) |
+           (tree[node].missing_goes_left ? lightgbm_missing_go_left : 0);
   });
   add("left_child", splits, [&](size_t node) { return references[tree[node].left]; });
   add("right_child", splits, [&](size_t node) { return references[tree[node].left + 1]; });
@@ -96,8 +96,8 @@ std::string lightgbm_feature_info(const Column& column) {
 
 std::string lightgbm_objective(const Model& model) {
   std::string line(exported_objective(lightgbm_objectives, model.objective));
-  if (model.objective == ObjectiveKind::binary) line += " sigmoid:1";
-  if (model.objective == ObjectiveKind::multiclass) {
+  if (model.task().kind == TaskKind::binary) line += " sigmoid:1";
+  if (model.task().kind == TaskKind::multiclass) {
     line += fmt::format(" num_class:{}", model.outputs());
   }
   return line;
@@ -107,7 +107,7 @@ std::string lightgbm_loss(const Model& model, const TaskParameters& task) {
   const auto section = [](std::string_view key, double value) {
     return fmt::format("parameters:\n[{}: {}]\n\nend of parameters\n\n", key, value);
   };
-  if (model.objective == ObjectiveKind::quantile) return section("alpha", model.quantiles[0]);
+  if (model.task().kind == TaskKind::quantiles) return section("alpha", model.quantiles[0]);
   if (model.objective == ObjectiveKind::huber) return section("alpha", *task.huber_delta);
   if (model.objective != ObjectiveKind::tweedie) return {};
   return section("tweedie_variance_power", *task.tweedie_power);
@@ -117,7 +117,7 @@ std::string lightgbm_loss(const Model& model, const TaskParameters& task) {
 
 std::string write_lightgbm(Model model, const TaskParameters& task) {
   fold_intercepts(model);
-  list_categories_against_gaps(model);
+  list_categories_against_missing(model);
   std::string trees;
   std::vector<size_t> sizes;
   for (const Tree& tree : model.trees) {

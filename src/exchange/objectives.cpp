@@ -4,10 +4,10 @@
 
 #include <algorithm>
 
-#include "base/log.hpp"
 #include "boostbin/error.hpp"
 #include "config/settings.hpp"
-#include "io/cells.hpp"
+#include "runtime/log.hpp"
+#include "text/cells.hpp"
 
 namespace boostbin {
 namespace {

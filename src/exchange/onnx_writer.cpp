@@ -12,7 +12,7 @@
 #include "exchange/code_table.hpp"
 #include "exchange/formats.hpp"
 #include "exchange/rewrite.hpp"
-#include "model/link.hpp"
+#include "task/link.hpp"
 
 namespace boostbin {
 namespace {
@@ -193,7 +193,7 @@ class OnnxForest {
         .integers("nodes_featureids", features_)
         .tensor("nodes_modes", modes_)
         .tensor("nodes_splits", thresholds_)
-        .integers("nodes_missing_value_tracks_true", gaps_go_left_)
+        .integers("nodes_missing_value_tracks_true", missing_go_left_)
         .integers("nodes_truenodeids", children_[0])
         .integers("nodes_trueleafs", child_is_leaf_[0])
         .integers("nodes_falsenodeids", children_[1])
@@ -210,7 +210,7 @@ class OnnxForest {
     features_.push_back(node.feature);
     modes_.push_back(lists_categories(node) ? member : at_most);
     thresholds_.push_back(node.threshold);
-    gaps_go_left_.push_back(node.missing_goes_left);
+    missing_go_left_.push_back(node.missing_goes_left);
     node.categories.for_each([&](uint32_t category) { members_.push_back(category); });
     if (lists_categories(node)) members_.push_back(std::nan(""));
   }
@@ -219,7 +219,7 @@ class OnnxForest {
   Integers features_;
   std::vector<uint8_t> modes_;
   std::vector<double> thresholds_;
-  Integers gaps_go_left_;
+  Integers missing_go_left_;
   /// Each set ends with a NaN.
   std::vector<double> members_;
   std::array<Integers, 2> children_;
@@ -248,20 +248,20 @@ std::string add_onnx_margins(OnnxGraph& graph, const Model& model) {
 }
 
 std::string add_onnx_link(OnnxGraph& graph, const Model& model, const std::string& margins) {
-  if (model.objective == ObjectiveKind::multiclass) return graph.add("Softmax", {margins}).output();
+  if (model.task().kind == TaskKind::multiclass) return graph.add("Softmax", {margins}).output();
   if (model.outputs() > 1) {
     const std::string all = graph.constant(model.outputs());
     return graph.add("TopK", {margins, all}, "", 2).integer("largest", 0).output();
   }
-  if (model.objective == ObjectiveKind::binary) return graph.add("Sigmoid", {margins}).output();
-  return has_log_link(model.objective) ? graph.add("Exp", {margins}).output() : margins;
+  if (model.task().kind == TaskKind::binary) return graph.add("Sigmoid", {margins}).output();
+  return model.task().link == Link::log ? graph.add("Exp", {margins}).output() : margins;
 }
 
 }  // namespace
 
 std::string write_onnx(Model model) {
   fold_intercepts(model);
-  list_categories_against_gaps(model);
+  list_categories_against_missing(model);
   onnx::ModelProto file;
   // The first release whose trees have sets of categories and float64 sums is ONNX 1.16.
   file.set_ir_version(10);

@@ -10,8 +10,8 @@
 #include "boostbin/error.hpp"
 #include "exchange/limits.hpp"
 #include "exchange/thresholds.hpp"
-#include "io/header.hpp"
 #include "model/lookup.hpp"
+#include "text/names.hpp"
 
 namespace boostbin {
 namespace {
@@ -104,7 +104,7 @@ void replace_single_lookups(Model& model) {
   model.lookups = std::move(pairs);
 }
 
-void list_categories_against_gaps(Model& model) {
+void list_categories_against_missing(Model& model) {
   const std::vector<Column>& columns = model.schema.columns;
   for_each_split(model, [&](Tree& tree, size_t index) {
     Node& node = tree[index];

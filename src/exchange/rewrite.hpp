@@ -22,9 +22,9 @@ void replace_single_lookups(Model& model);
 /// Makes every set of categories the side that gaps do not take, and puts that side on the left.
 /// Any code that is not listed then goes with the gaps. A split whose set would be empty becomes
 /// one that sends every number left.
-void list_categories_against_gaps(Model& model);
+void list_categories_against_missing(Model& model);
 
-/// After `list_categories_against_gaps`, whether a split tests a set and not a threshold.
+/// After `list_categories_against_missing`, whether a split tests a set and not a threshold.
 inline bool lists_categories(const Node& node) { return !node.categories.words().empty(); }
 
 /// Exchanges a split's children, and lets gaps follow theirs. The test is left to the caller.

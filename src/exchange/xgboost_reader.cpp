@@ -4,15 +4,15 @@
 #include <cmath>
 #include <utility>
 
-#include "base/log.hpp"
 #include "exchange/formats.hpp"
 #include "exchange/json.hpp"
 #include "exchange/limits.hpp"
 #include "exchange/objectives.hpp"
 #include "exchange/thresholds.hpp"
-#include "io/cells.hpp"
-#include "io/limits.hpp"
-#include "model/link.hpp"
+#include "runtime/log.hpp"
+#include "task/link.hpp"
+#include "text/cells.hpp"
+#include "text/limits.hpp"
 
 namespace boostbin {
 namespace {
@@ -160,7 +160,7 @@ void read_xgboost_task(const JsonValue& learner, ForeignModel& foreign) {
   const JsonValue shape = learner["learner_model_param"];
   model.objective = imported_objective(xgboost_objectives, objective["name"].text());
   if (shape.has("num_target") && index_in(shape["num_target"]) > 1) {
-    throw DataError(model.objective == ObjectiveKind::quantile
+    throw DataError(model.task().kind == TaskKind::quantiles
                         ? "several quantiles cannot be imported, as boostbin would sort them"
                         : "several targets cannot be imported",
                     "train a model for each");
@@ -174,7 +174,7 @@ void read_xgboost_task(const JsonValue& learner, ForeignModel& foreign) {
     }
   }
 
-  const bool is_multiclass = model.objective == ObjectiveKind::multiclass;
+  const bool is_multiclass = model.task().kind == TaskKind::multiclass;
   const size_t outputs = std::max<int64_t>(
       1, shape["num_class"].whole(is_multiclass ? 2 : 0, is_multiclass ? max_label_classes : 1));
   const std::vector<JsonValue> scores = xgboost_numbers(shape, "base_score");
@@ -183,8 +183,8 @@ void read_xgboost_task(const JsonValue& learner, ForeignModel& foreign) {
   }
   for (size_t output = 0; output < outputs; ++output) {
     double score = scores[output % scores.size()].float32();
-    if (model.objective == ObjectiveKind::binary) score /= 1 - score;
-    if (model.objective == ObjectiveKind::binary || has_log_link(model.objective)) {
+    if (model.task().kind == TaskKind::binary) score /= 1 - score;
+    if (model.task().kind == TaskKind::binary || model.task().link == Link::log) {
       score = score > 0 && std::isfinite(score) ? portable_log(score) : std::nan("");
     }
     if (!std::isfinite(score)) throw DataError("base_score is out of range for the objective");

@@ -11,7 +11,7 @@
 #include "exchange/rewrite.hpp"
 #include "exchange/text.hpp"
 #include "exchange/thresholds.hpp"
-#include "model/link.hpp"
+#include "task/link.hpp"
 
 namespace boostbin {
 namespace {
@@ -156,8 +156,8 @@ std::string write_xgboost(Model model, const TaskParameters& task) {
   // In `base_score` an intercept would pass through the link in float32, and be dropped for any
   // row that has a `base_margin`.
   fold_intercepts(model);
-  list_categories_against_gaps(model);
-  const bool is_multiclass = model.objective == ObjectiveKind::multiclass;
+  list_categories_against_missing(model);
+  const bool is_multiclass = model.task().kind == TaskKind::multiclass;
   std::vector<Column> inputs = model.schema.columns;
   inputs.resize(inputs.size() + model.lookups.size());
   const auto type_of = [](const Column& column) {
@@ -174,7 +174,7 @@ std::string write_xgboost(Model model, const TaskParameters& task) {
       R"("gradient_booster":{}}}}})"
       "\n",
       exported_objective(xgboost_objectives, model.objective), xgboost_loss(model, task),
-      real_text(apply_link(model.objective, 0.0)), is_multiclass ? model.outputs() : 0,
+      real_text(apply_link(model.task().link, 0.0)), is_multiclass ? model.outputs() : 0,
       inputs.size(), json_texts(names), listed(inputs, ",", type_of), code_table_key,
       json_text(code_table(model, Statistics::inputs)), xgboost_booster(model, inputs));
 }

@@ -6,12 +6,12 @@
 #include <cmath>
 #include <numeric>
 
-#include "base/buffer.hpp"
-#include "base/parallel.hpp"
 #include "metric/families.hpp"
-#include "model/link.hpp"
 #include "objective/row_order.hpp"
 #include "objective/row_sums.hpp"
+#include "runtime/buffer.hpp"
+#include "runtime/parallel.hpp"
+#include "task/link.hpp"
 
 namespace boostbin {
 namespace {
@@ -57,17 +57,17 @@ double softmax_logloss(const Targets& targets, Margins margins) {
         }
         return part;
       },
-      targets.share);
+      targets.shard);
   return sum / total_weight(targets);
 }
 
-RowVector<uint32_t> likeliest_classes(ObjectiveKind kind, size_t rows, Margins margins) {
+RowVector<uint32_t> likeliest_classes(size_t rows, Margins margins) {
   RowVector<uint32_t> classes(rows);
   parallel_ranges(rows, 8192, [&](size_t begin, size_t end) {
     std::vector<double> outputs(margins.size() / rows);
     for (size_t row = begin; row < end; ++row) {
       gather_row(margins, row, outputs);
-      classes[row] = likeliest_class(kind, outputs);
+      classes[row] = likeliest_class(outputs);
     }
   });
   return classes;
@@ -135,7 +135,7 @@ RowVector<double> class_probabilities(Margins margins, size_t classes) {
     std::vector<double> outputs(classes);
     for (size_t row = begin; row < end; ++row) {
       gather_row(margins, row, outputs);
-      apply_link(ObjectiveKind::multiclass, outputs);
+      apply_link(Link::softmax, outputs);
       for (size_t label = 0; label < classes; ++label)
         probabilities[(label * rows) + row] = outputs[label];
     }
@@ -167,8 +167,8 @@ Measure bind_logloss(const MetricInput& input) {
 }
 
 Measure bind_accuracy(const MetricInput& input) {
-  return [&targets = input.targets, kind = *input.task.objective](Margins margins) {
-    const RowVector<uint32_t> chosen = likeliest_classes(kind, targets.labels.size(), margins);
+  return [&targets = input.targets](Margins margins) {
+    const RowVector<uint32_t> chosen = likeliest_classes(targets.labels.size(), margins);
     return weighted_mean(
         targets, [&](size_t row) { return chosen[row] == targets.labels[row] ? 1.0 : 0.0; });
   };
@@ -177,7 +177,7 @@ Measure bind_accuracy(const MetricInput& input) {
 Measure bind_f1(const MetricInput& input) {
   return [&targets = input.targets, kind = *input.task.objective,
           classes = is_binary(input) ? 2 : input.classes](Margins margins) {
-    const RowVector<uint32_t> chosen = likeliest_classes(kind, targets.labels.size(), margins);
+    const RowVector<uint32_t> chosen = likeliest_classes(targets.labels.size(), margins);
     // F1 is twice the weight rightly given a class, over that given it plus that which has it.
     std::vector<double> scores(classes);
     std::vector<double> totals(classes);

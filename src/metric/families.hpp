@@ -7,7 +7,7 @@
 #include <span>
 
 #include "boostbin/parameters.hpp"
-#include "io/row_targets.hpp"
+#include "data/targets.hpp"
 
 namespace boostbin {
 

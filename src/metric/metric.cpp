@@ -13,9 +13,10 @@
 
 #include "boostbin/error.hpp"
 #include "config/settings.hpp"
-#include "io/names.hpp"
 #include "metric/families.hpp"
 #include "objective/whole_targets.hpp"
+#include "text/names.hpp"
+#include "text/spelling.hpp"
 
 namespace boostbin {
 namespace {
@@ -72,31 +73,8 @@ constexpr auto definitions = std::to_array<Definition>({
 // clang-format on
 
 Names usual_metrics(ObjectiveKind kind) {
-  switch (kind) {
-    case squared:
-      return {"rmse", "mae", "r2"};
-    case absolute:
-      return {"mae", "rmse"};
-    case huber:
-      return {"huber", "mae", "rmse"};
-    case quantile:
-      return {"pinball"};
-    case poisson:
-      return {"poisson_deviance", "rmse"};
-    case gamma:
-      return {"gamma_deviance", "rmse"};
-    case tweedie:
-      return {"tweedie_deviance", "rmse"};
-    case binary:
-      return {"logloss", "auc", "accuracy"};
-    case multiclass:
-      return {"logloss", "accuracy"};
-    case lambdarank:
-      return {"ndcg@10", "map"};
-    case cox:
-      return {"cox_loss", "concordance"};
-  }
-  __builtin_unreachable();
+  const std::vector<std::string_view> names = split_outside_quotes(traits_of(kind).metrics, ' ');
+  return {names.begin(), names.end()};
 }
 
 /// With no objective settled yet, every metric suits.
@@ -166,15 +144,16 @@ Measure with_small_pages(Measure measure, size_t outputs) {
 }
 
 /// Ranks send their margins to the leader, and get the value back.
-Measure bind_on_leader(const Definition& definition, const MetricInput& input) {
+Measure bind_on_root(const Definition& definition, const MetricInput& input) {
   Cluster& cluster = input.targets.cluster();
   const auto whole = std::make_shared<const WholeTargets>(input.targets);
   Measure measure;
-  if (cluster.leads()) measure = definition.bind({input.task, **whole, input.classes, input.depth});
+  if (cluster.is_root())
+    measure = definition.bind({input.task, **whole, input.classes, input.depth});
   return [&cluster, whole, outputs = outputs_of(input), measure](Margins own) {
     RowVector<double> room;
     const Margins all = whole->gather(own, outputs, room);
-    return cluster.ask_leader([&] { return measure(all); });
+    return cluster.ask_root([&] { return measure(all); });
   };
 }
 
@@ -206,8 +185,8 @@ std::vector<Metric> make_metrics(const TaskParameters& task, const Targets& targ
     const Definition& definition = find_definition(name, *task.objective);
     check_outputs(name, definition, task);
     const MetricInput input{task, targets, classes, depth_in(name, definition)};
-    Measure measure = definition.needs == Needs::sums ? definition.bind(input)
-                                                      : bind_on_leader(definition, input);
+    Measure measure =
+        definition.needs == Needs::sums ? definition.bind(input) : bind_on_root(definition, input);
     metrics.push_back({name, definition.better == Better::higher,
                        with_one_nan(with_small_pages(std::move(measure), outputs_of(input)))});
   }

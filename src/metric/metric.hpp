@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "boostbin/parameters.hpp"
-#include "io/row_targets.hpp"
+#include "data/targets.hpp"
 
 namespace boostbin {
 

@@ -6,9 +6,9 @@
 
 #include "boostbin/error.hpp"
 #include "metric/families.hpp"
-#include "model/link.hpp"
 #include "objective/objective.hpp"
 #include "objective/row_sums.hpp"
+#include "task/link.hpp"
 
 namespace boostbin {
 namespace {
@@ -24,13 +24,13 @@ Measure mean_loss(const Targets& targets, auto loss) {
 /// The mean of `loss(label - prediction)`.
 Measure mean_error(const MetricInput& input, auto loss) {
   const ObjectiveKind kind = *input.task.objective;
-  if (kind != ObjectiveKind::binary && !has_log_link(kind)) {
+  if (kind != ObjectiveKind::binary && traits_of(kind).link != Link::log) {
     // Apart, because without the link the loop vectorises.
     return mean_loss(input.targets,
                      [loss](double label, double margin) { return loss(label - margin); });
   }
   return mean_loss(input.targets, [kind, loss](double label, double margin) {
-    return loss(label - apply_link(kind, margin));
+    return loss(label - apply_link(traits_of(kind).link, margin));
   });
 }
 
@@ -87,7 +87,7 @@ Measure bind_pinball(const MetricInput& input) {
           double part = 0;
           for (size_t row = begin; row < end; ++row) {
             gather_row(margins, row, predictions);
-            apply_link(ObjectiveKind::quantile, predictions);
+            apply_link(Link::sorted, predictions);
             double loss = 0;
             for (size_t output = 0; output < quantiles.size(); ++output) {
               const double error = targets.labels[row] - predictions[output];
@@ -97,7 +97,7 @@ Measure bind_pinball(const MetricInput& input) {
           }
           return part;
         },
-        targets.share);
+        targets.shard);
     return sum / (total_weight(targets) * static_cast<double>(quantiles.size()));
   };
 }

@@ -26,7 +26,7 @@ std::vector<uint32_t> input_columns(const Model& model, uint32_t feature) {
 }
 
 Names output_labels(const Model& model) {
-  if (model.objective == ObjectiveKind::multiclass) return model.schema.classes;
+  if (model.task().kind == TaskKind::multiclass) return model.schema.classes;
   Names labels;
   if (model.outputs() == 1) return labels;
   for (const double level : model.quantiles) labels.push_back(fmt::format("{}", level));

@@ -6,8 +6,9 @@
 #include <vector>
 
 #include "boostbin/parameters.hpp"
-#include "io/schema.hpp"
+#include "data/schema.hpp"
 #include "model/tree.hpp"
+#include "task/traits.hpp"
 
 namespace boostbin {
 
@@ -40,6 +41,7 @@ struct Model {
   /// Round by round, with a tree for each output.
   std::vector<Tree> trees;
 
+  [[nodiscard]] const TaskTraits& task() const { return traits_of(objective); }
   [[nodiscard]] size_t outputs() const { return intercepts.size(); }
   [[nodiscard]] size_t rounds() const { return trees.size() / outputs(); }
   bool operator==(const Model&) const = default;

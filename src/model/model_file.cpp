@@ -7,7 +7,7 @@
 #include <set>
 #include <utility>
 
-#include "base/output_file.hpp"
+#include "storage/output_file.hpp"
 
 namespace boostbin {
 namespace {
@@ -51,11 +51,11 @@ ByteWriter task_section(const Model& model, std::string_view settings) {
 
 bool outputs_suit_objective(const Model& model) {
   const size_t classes = model.schema.classes.size();
-  if (model.objective == ObjectiveKind::quantile) {
+  if (model.task().kind == TaskKind::quantiles) {
     return classes == 0 && model.outputs() == model.quantiles.size();
   }
-  if (model.objective == ObjectiveKind::multiclass) return model.outputs() == classes;
-  if (model.objective == ObjectiveKind::binary) {
+  if (model.task().kind == TaskKind::multiclass) return model.outputs() == classes;
+  if (model.task().kind == TaskKind::binary) {
     return model.outputs() == 1 && classes >= 1 && classes <= 2;
   }
   return model.outputs() == 1 && classes == 0;

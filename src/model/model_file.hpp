@@ -5,8 +5,8 @@
 #include <string>
 #include <string_view>
 
-#include "model/container.hpp"
 #include "model/model.hpp"
+#include "storage/container.hpp"
 
 namespace boostbin {
 

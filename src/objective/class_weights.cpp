@@ -5,9 +5,9 @@
 #include <cmath>
 
 #include "boostbin/error.hpp"
-#include "io/names.hpp"
 #include "objective/families.hpp"
 #include "objective/row_sums.hpp"
+#include "text/names.hpp"
 
 namespace boostbin {
 namespace {

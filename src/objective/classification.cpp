@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <numeric>
 
-#include "model/link.hpp"
 #include "objective/centres.hpp"
 #include "objective/families.hpp"
 #include "objective/pointwise.hpp"
 #include "objective/row_sums.hpp"
+#include "task/link.hpp"
 
 namespace boostbin {
 namespace {
@@ -29,7 +29,7 @@ std::vector<double> shared_chances(ObjectiveKind kind, std::span<const double> s
     if (least != most) return {};
     chances.push_back(least);
   }
-  apply_link(kind, chances);
+  apply_link(traits_of(kind).link, chances);
   return chances;
 }
 

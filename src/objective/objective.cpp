@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "boostbin/error.hpp"
-#include "model/link.hpp"
 #include "objective/families.hpp"
+#include "task/link.hpp"
 
 namespace boostbin {
 
@@ -47,13 +47,8 @@ std::unique_ptr<Objective> make_objective(const TaskParameters& task, const Targ
   __builtin_unreachable();
 }
 
-bool sorts_rows(ObjectiveKind kind) {
-  using enum ObjectiveKind;
-  return kind == absolute || kind == huber || kind == quantile || kind == cox;
-}
-
 // Under a log link, a leaf whose labels are r times its predictions has a Newton step of up to
 // r - 1, where ln r is right. Steps of 2 still arrive quickly, and overshoot by less than 1.
-double default_max_step(ObjectiveKind kind) { return has_log_link(kind) ? 2 : 0; }
+double default_max_step(ObjectiveKind kind) { return traits_of(kind).link == Link::log ? 2 : 0; }
 
 }  // namespace boostbin

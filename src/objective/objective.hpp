@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "boostbin/parameters.hpp"
-#include "io/row_targets.hpp"
+#include "data/targets.hpp"
 #include "objective/gradient.hpp"
 #include "objective/step_correction.hpp"
 
@@ -59,9 +59,6 @@ std::vector<double> rising_quantiles(const TaskParameters& task);
 /// Multiplies each row's weight by that of its class, if `class_weight` is given. Metrics should
 /// keep the weights as they were, since `eval` knows nothing of class weights.
 void apply_class_weights(const TaskParameters& task, const Names& classes, Targets& targets);
-
-/// Whether every round puts the rows in order, to refit leaves or to find who is at risk.
-bool sorts_rows(ObjectiveKind kind);
 
 /// The `max_step` for boosting when none is given, before the learning rate; 0 for no limit.
 double default_max_step(ObjectiveKind kind);

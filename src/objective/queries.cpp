@@ -4,10 +4,10 @@
 
 #include <algorithm>
 
-#include "base/parallel.hpp"
 #include "base/portable_math.hpp"
 #include "boostbin/error.hpp"
 #include "objective/row_sums.hpp"
+#include "runtime/parallel.hpp"
 
 namespace boostbin {
 namespace {
@@ -16,8 +16,8 @@ double query_weight(const Targets& targets, RowSpan rows) {
   for (const uint32_t row : rows) {
     if (weight_of(targets, row) == weight_of(targets, rows.front())) continue;
     throw DataError(fmt::format("rows {} and {} are in one query but have weights {} and {}",
-                                targets.share.rows_before + rows.front() + 1,
-                                targets.share.rows_before + row + 1, targets.weights[rows.front()],
+                                targets.shard.rows_before + rows.front() + 1,
+                                targets.shard.rows_before + row + 1, targets.weights[rows.front()],
                                 targets.weights[row]),
                     "in ranking a weight belongs to a query: give all its rows the same one");
   }

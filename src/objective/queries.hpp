@@ -5,7 +5,7 @@
 #include <cstddef>
 #include <span>
 
-#include "io/row_targets.hpp"
+#include "data/targets.hpp"
 #include "objective/row_order.hpp"
 
 namespace boostbin {

@@ -4,10 +4,10 @@
 #include <algorithm>
 #include <cmath>
 
-#include "base/parallel.hpp"
 #include "base/portable_math.hpp"
 #include "objective/families.hpp"
 #include "objective/queries.hpp"
+#include "runtime/parallel.hpp"
 
 namespace boostbin {
 namespace {

@@ -2,13 +2,13 @@
 
 #include <utility>
 
-#include "base/parallel.hpp"
 #include "objective/centres.hpp"
 #include "objective/families.hpp"
 #include "objective/pointwise.hpp"
 #include "objective/row_order.hpp"
 #include "objective/row_sums.hpp"
 #include "objective/whole_targets.hpp"
+#include "runtime/parallel.hpp"
 
 namespace boostbin {
 namespace {
@@ -43,7 +43,7 @@ class Robust : public Objective {
     for (const PointwiseLoss& loss : losses_) {
       for (size_t row = 0; row < residuals.size(); ++row)
         residuals[row] = residual_of(row, offset_of(*whole_, row));
-      centres.push_back(cluster_.ask_leader([&] { return centre(loss, residuals); }));
+      centres.push_back(cluster_.ask_root([&] { return centre(loss, residuals); }));
     }
     return centres;
   }

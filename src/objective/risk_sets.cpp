@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <numeric>
 
-#include "base/parallel.hpp"
 #include "base/portable_math.hpp"
 #include "objective/row_order.hpp"
 #include "objective/row_sums.hpp"
+#include "runtime/parallel.hpp"
 
 namespace boostbin {
 

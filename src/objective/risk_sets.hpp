@@ -8,7 +8,7 @@
 #include <span>
 #include <vector>
 
-#include "io/row_targets.hpp"
+#include "data/targets.hpp"
 
 namespace boostbin {
 

@@ -10,7 +10,7 @@
 #include <vector>
 
 #include "base/portable_math.hpp"
-#include "base/row_vector.hpp"
+#include "runtime/row_vector.hpp"
 
 namespace boostbin {
 

@@ -3,13 +3,13 @@
 #include <algorithm>
 #include <utility>
 
-#include "base/parallel.hpp"
+#include "runtime/parallel.hpp"
 
 namespace boostbin {
 
-double sum_ranges(size_t size, size_t piece, const RangeSum& part, const RowShare& share) {
+double sum_ranges(size_t size, size_t piece, const RangeSum& part, const Shard& shard) {
   // The rows that finish an earlier rank's piece go singly, to be added on to it one by one.
-  const size_t singles = std::min(size, (piece - (share.rows_before % piece)) % piece);
+  const size_t singles = std::min(size, (piece - (shard.rows_before % piece)) % piece);
   std::vector<double> parts(singles + ((size - singles + piece - 1) / piece));
   for (size_t row = 0; row < singles; ++row) parts[row] = part(row, row + 1);
   parallel_ranges(size - singles, piece, [&](size_t begin, size_t end) {
@@ -21,7 +21,7 @@ double sum_ranges(size_t size, size_t piece, const RangeSum& part, const RowShar
     double last_piece = 0;
   };
   std::vector<Running> sums(1);
-  share.cluster->in_row_order(sums, [&] {
+  shard.cluster->in_row_order(sums, [&] {
     auto& [whole_pieces, last_piece] = sums.front();
     for (size_t index = 0; index < parts.size(); ++index) {
       if (index >= singles) whole_pieces += std::exchange(last_piece, 0);

@@ -11,7 +11,7 @@
 #include <span>
 #include <vector>
 
-#include "io/row_targets.hpp"
+#include "data/targets.hpp"
 
 namespace boostbin {
 
@@ -27,7 +27,7 @@ using RangeSum = std::function<double(size_t begin, size_t end)>;
 
 /// The sum of `part` over [0, size) in pieces of `piece`. With a `share` it is collective, and
 /// `part` must add one term for each row, in order.
-double sum_ranges(size_t size, size_t piece, const RangeSum& part, const RowShare& share = {});
+double sum_ranges(size_t size, size_t piece, const RangeSum& part, const Shard& shard = {});
 
 struct ValueRange {
   double least = std::numeric_limits<double>::infinity();
@@ -56,7 +56,7 @@ double weighted_sum(const Targets& targets, auto&& term) {
           sum += weight_of(targets, row) * terms[row - begin];
         return sum;
       },
-      targets.share);
+      targets.shard);
 }
 
 inline double total_weight(const Targets& targets) {

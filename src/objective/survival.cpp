@@ -2,10 +2,10 @@
 
 #include <algorithm>
 
-#include "base/parallel.hpp"
 #include "objective/families.hpp"
 #include "objective/risk_sets.hpp"
 #include "objective/row_sums.hpp"
+#include "runtime/parallel.hpp"
 
 namespace boostbin {
 namespace {

@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <span>
 
-#include "io/row_targets.hpp"
+#include "data/targets.hpp"
 
 namespace boostbin {
 

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "io/dates.hpp"
+#include "text/dates.hpp"
 
 namespace boostbin::report {
 namespace {

@@ -6,12 +6,12 @@
 #include <map>
 #include <numeric>
 
-#include "base/parallel.hpp"
 #include "model/facts.hpp"
 #include "model/mean_margins.hpp"
 #include "report/chart.hpp"
 #include "report/html.hpp"
 #include "report/sections.hpp"
+#include "runtime/parallel.hpp"
 
 namespace boostbin::report {
 namespace {
@@ -165,8 +165,8 @@ class DependenceCards {
 
     std::multimap<double, Strip, std::greater<>> by_change;
     for (size_t point = 0; point < grid.size(); ++point) {
-      const bool gap = std::isnan(grid[point]);
-      Strip row{gap ? "(missing)" : column.categories[static_cast<size_t>(grid[point])]};
+      const bool is_missing = std::isnan(grid[point]);
+      Strip row{is_missing ? "(missing)" : column.categories[static_cast<size_t>(grid[point])]};
       for (const size_t output : outputs) {
         const Point end{changes[point][output], 0};
         row.series.push_back(

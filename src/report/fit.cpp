@@ -6,10 +6,10 @@
 #include <numeric>
 
 #include "metric/families.hpp"
-#include "model/link.hpp"
 #include "report/chart.hpp"
 #include "report/html.hpp"
 #include "report/sections.hpp"
+#include "task/link.hpp"
 
 namespace boostbin::report {
 namespace {
@@ -39,7 +39,7 @@ struct Scored {
   [[nodiscard]] std::vector<Case> cases(auto&& read) const {
     std::vector<Case> found;
     for_each_row([&](size_t row, std::span<double> own, double weight) {
-      apply_link(model.objective, own);
+      apply_link(model.task().link, own);
       const Point point = read(row, own);
       if (!std::isnan(point.x)) found.push_back({point.x, point.y, weight});
     });
@@ -137,8 +137,7 @@ std::string confusion_card(const Scored& scored) {
     return std::ranges::find(shown, index) - shown.begin();
   };
   scored.for_each_row([&](size_t row, std::span<const double> margins, double weight) {
-    cells[place_of(class_of(row))][place_of(likeliest_class(scored.model.objective, margins))] +=
-        weight;
+    cells[place_of(class_of(row))][place_of(likeliest_class(margins))] += weight;
   });
 
   const auto heading = [&](size_t index) {
@@ -190,7 +189,7 @@ std::string binary_cards(const Scored& scored) {
 
 std::string multiclass_cards(const Scored& scored) {
   const std::vector<Case> cases = scored.cases([&](size_t row, std::span<double> chances) {
-    const size_t likeliest = likeliest_class(ObjectiveKind::multiclass, chances);
+    const size_t likeliest = likeliest_class(chances);
     return Point{chances[likeliest], likeliest == scored.targets.labels[row] ? 1.0 : 0.0};
   });
   return confusion_card(scored) + calibration_card(cases, "probability of the likeliest class",
@@ -223,7 +222,7 @@ std::string quantile_cards(const Scored& scored) {
 
 /// For a score that only orders the rows.
 std::string order_card(const Scored& scored) {
-  const bool is_cox = scored.model.objective == ObjectiveKind::cox;
+  const bool is_cox = scored.model.task().kind == TaskKind::survival;
   const std::vector<Case> cases = scored.cases([&](size_t row, auto) {
     return Point{scored.margins[row],
                  is_cox ? scored.targets.events[row] : scored.targets.labels[row]};

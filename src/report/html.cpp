@@ -4,7 +4,7 @@
 
 #include <cmath>
 
-#include "base/log.hpp"
+#include "runtime/log.hpp"
 
 namespace boostbin::report {
 

@@ -3,12 +3,12 @@
 #include <algorithm>
 #include <cmath>
 
-#include "base/parallel.hpp"
 #include "config/settings.hpp"
 #include "metric/metric.hpp"
 #include "report/chart.hpp"
 #include "report/html.hpp"
 #include "report/sections.hpp"
+#include "runtime/parallel.hpp"
 
 namespace boostbin::report {
 namespace {

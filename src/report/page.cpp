@@ -7,9 +7,9 @@
 
 #include "config/settings.hpp"
 #include "model/facts.hpp"
-#include "model/link.hpp"
 #include "report/html.hpp"
 #include "report/sections.hpp"
+#include "task/link.hpp"
 
 namespace boostbin::report {
 namespace {
@@ -23,7 +23,7 @@ std::string summary_of(const Subject& subject) {
   const Schema& schema = subject.model.schema;
   std::string text = fmt::format("Objective {}", name_of(subject.model.objective));
   if (!schema.roles.label.empty()) text += fmt::format(", for the label '{}'", schema.roles.label);
-  if (subject.model.objective == ObjectiveKind::binary) {
+  if (subject.model.task().kind == TaskKind::binary) {
     text += fmt::format(", where '{}' is positive", schema.classes.back());
   } else if (!schema.classes.empty()) {
     text += fmt::format(", with {} classes", grouped(schema.classes.size()));
@@ -90,7 +90,7 @@ std::string margin_unit(const Model& model) {
       return "log risk";
     default:
       const std::string& label = model.schema.roles.label;
-      return (has_log_link(model.objective) ? "log " : "") + (label.empty() ? "label" : label);
+      return (model.task().link == Link::log ? "log " : "") + (label.empty() ? "label" : label);
   }
 }
 

@@ -5,7 +5,7 @@
 #include <functional>
 
 #include "base/random.hpp"
-#include "model/shap_kernel.hpp"
+#include "explain/shap_kernel.hpp"
 #include "report/axis.hpp"
 
 namespace boostbin::report {

@@ -7,8 +7,8 @@
 #include <string>
 #include <vector>
 
-#include "io/row_block.hpp"
-#include "io/schema.hpp"
+#include "data/row_block.hpp"
+#include "data/schema.hpp"
 
 namespace boostbin::report {
 

@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "model/predictor.hpp"
+#include "predict/predictor.hpp"
 #include "report/page.hpp"
 
 namespace boostbin::report {

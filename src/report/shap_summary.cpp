@@ -6,12 +6,12 @@
 #include <functional>
 #include <numeric>
 
-#include "base/parallel.hpp"
-#include "model/explainer.hpp"
+#include "explain/explainer.hpp"
 #include "model/facts.hpp"
 #include "report/chart.hpp"
 #include "report/html.hpp"
 #include "report/sections.hpp"
+#include "runtime/parallel.hpp"
 
 namespace boostbin::report {
 namespace {
@@ -91,10 +91,10 @@ std::vector<Series> coloured(const std::vector<Point>& points, const std::vector
   }
   series[0].name = "low value";
   series[shades - 1].name = "high value";
-  Series gaps{.mark = Mark::dots, .colour = muted, .name = "missing"};
+  Series missing_count{.mark = Mark::dots, .colour = muted, .name = "missing"};
   for (size_t row = 0; row < points.size(); ++row) {
     if (std::isnan(cells[row])) {
-      gaps.points.push_back(points[row]);
+      missing_count.points.push_back(points[row]);
       continue;
     }
     // The extremes get the outer shades, however many rows share them.
@@ -105,7 +105,7 @@ std::vector<Series> coloured(const std::vector<Point>& points, const std::vector
     if (equals.begin() == sorted.begin()) shade = 0;
     series[(row % layers * shades) + shade].points.push_back(points[row]);
   }
-  if (!gaps.points.empty()) series.push_back(gaps);
+  if (!missing_count.points.empty()) series.push_back(missing_count);
   return series;
 }
 

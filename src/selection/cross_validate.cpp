@@ -4,12 +4,12 @@
 #include <cmath>
 #include <utility>
 
-#include "base/output_file.hpp"
-#include "base/parallel.hpp"
-#include "base/progress_bar.hpp"
 #include "boostbin/select.hpp"
+#include "runtime/parallel.hpp"
+#include "runtime/progress_bar.hpp"
 #include "selection/out_of_fold.hpp"
 #include "selection/study.hpp"
+#include "storage/output_file.hpp"
 
 namespace boostbin {
 namespace {

@@ -8,13 +8,13 @@
 #include <string_view>
 #include <tuple>
 
-#include "base/log.hpp"
+#include "automatic/hold_out.hpp"
 #include "base/random.hpp"
 #include "boostbin/error.hpp"
-#include "config/spelling.hpp"
-#include "io/cells.hpp"
-#include "io/names.hpp"
-#include "training/hold_out.hpp"
+#include "runtime/log.hpp"
+#include "text/cells.hpp"
+#include "text/names.hpp"
+#include "text/spelling.hpp"
 
 namespace boostbin {
 namespace {
@@ -100,7 +100,7 @@ Folds stratified_folds(const Targets& targets, bool has_classes, uint32_t count,
   const Targets strata{.labels = has_classes ? targets.labels : label_ranges(targets.labels),
                        .groups = targets.groups,
                        .events = targets.events};
-  Folds folds{count, deal_rows(strata, count, seed)};
+  Folds folds{count, assign_stratified_folds(strata, count, seed)};
   for (uint32_t& fold : folds.of_row) ++fold;
   return folds;
 }

@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "io/row_targets.hpp"
+#include "data/targets.hpp"
 
 namespace boostbin {
 

@@ -3,10 +3,10 @@
 #include <string>
 #include <utility>
 
-#include "api/csv_lines.hpp"
-#include "api/prediction_format.hpp"
-#include "base/output_file.hpp"
 #include "objective/objective.hpp"
+#include "print/csv_lines.hpp"
+#include "print/prediction_format.hpp"
+#include "storage/output_file.hpp"
 
 namespace boostbin {
 

@@ -7,12 +7,12 @@
 #include <numeric>
 #include <utility>
 
-#include "base/log.hpp"
+#include "automatic/hold_out.hpp"
 #include "boostbin/error.hpp"
 #include "config/settings.hpp"
-#include "io/cells.hpp"
+#include "runtime/log.hpp"
+#include "text/cells.hpp"
 #include "training/fit.hpp"
-#include "training/hold_out.hpp"
 #include "training/open_device.hpp"
 
 namespace boostbin {
@@ -49,7 +49,7 @@ Study::Study(Parameters parameters, const Folding& folding, const Names& keep)
   for (const std::string& name : keep) side_.push_back({name, "--keep"});
   if (!folding.group_column.empty()) side_.push_back({folding.group_column, "--fold-by"});
   if (!folding.time_column.empty()) side_.push_back({folding.time_column, "--time", true});
-  table_ = load_and_settle(parameters_, *device_, side_);
+  table_ = load_and_resolve(parameters_, *device_, side_);
   make_folds(folding);
   side_.resize(keep.size());
   warn_of_rare_classes();

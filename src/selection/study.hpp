@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "boostbin/select.hpp"
-#include "io/side_column.hpp"
+#include "data/side_column.hpp"
 #include "metric/metric.hpp"
 #include "selection/folds.hpp"
 #include "training/learn.hpp"

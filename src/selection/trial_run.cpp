@@ -3,15 +3,15 @@
 #include <cmath>
 #include <utility>
 
+#include "features/target_encoding.hpp"
 #include "objective/objective.hpp"
-#include "training/target_statistics.hpp"
 
 namespace boostbin {
 namespace {
 
 Problem ready_to_boost(Problem problem, const Parameters& parameters, Device& device) {
   apply_class_weights(parameters.task, problem.start.schema.classes, problem.training.data.targets);
-  add_target_statistics(parameters, problem, device);
+  add_target_encodings(parameters, problem, device);
   return problem;
 }
 
@@ -24,7 +24,7 @@ TrialRun::Curve::Curve(const Study& study, const Parameters& parameters, uint32_
 
 double TrialRun::Curve::value_after(size_t rounds) {
   while (values.size() < rounds) {
-    maker.grow_round();
+    maker.step();
     values.push_back(metric.evaluate(maker.scores(RowSet::validation)));
   }
   return values[rounds - 1];

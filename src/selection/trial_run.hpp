@@ -7,8 +7,8 @@
 #include <functional>
 #include <vector>
 
+#include "boosting/boosting_run.hpp"
 #include "selection/study.hpp"
-#include "training/round_maker.hpp"
 
 namespace boostbin {
 
@@ -35,7 +35,7 @@ class TrialRun {
     double value_after(size_t rounds);
 
     Problem problem;
-    RoundMaker maker;
+    BoostingRun maker;
     Metric metric;
     std::vector<double> values;
   };

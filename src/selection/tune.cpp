@@ -5,16 +5,16 @@
 #include <limits>
 #include <optional>
 
-#include "base/interrupt.hpp"
-#include "base/parallel.hpp"
-#include "base/progress_bar.hpp"
 #include "boostbin/error.hpp"
 #include "boostbin/select.hpp"
 #include "config/settings.hpp"
+#include "features/target_encoding.hpp"
+#include "runtime/interrupt.hpp"
+#include "runtime/parallel.hpp"
+#include "runtime/progress_bar.hpp"
 #include "selection/config_file.hpp"
+#include "selection/local_search.hpp"
 #include "selection/trial_run.hpp"
-#include "selection/walk.hpp"
-#include "training/target_statistics.hpp"
 
 namespace boostbin {
 namespace {
@@ -63,7 +63,8 @@ class Tuner {
     if (*boosting.booster == Booster::gbdt) {
       boosting.rounds.suggest(std::max(4 * *boosting.rounds, 1000));
     }
-    Walk walk(start, std::ranges::any_of(study_.start().schema.columns, has_many_categories));
+    LocalSearch walk(start,
+                     std::ranges::any_of(study_.start().schema.columns, has_many_categories));
     if (settings_toml(start) == settings_toml(study_.parameters())) {
       walk.next();
       leader_ = history_.front();
@@ -116,9 +117,9 @@ class Tuner {
       best_settings_ = trial.settings();
     }
     log_trial(trial, is_best ? log::Level::info : bar_.line_level(), is_best ? "best so far" : "");
-    const bool leads = leader_.empty() || study_.is_better(trial.value(), leader_.back());
-    if (leads) leader_ = values;
-    return leads;
+    const bool is_root = leader_.empty() || study_.is_better(trial.value(), leader_.back());
+    if (is_root) leader_ = values;
+    return is_root;
   }
 
   void log_trial(const TrialRun& trial, log::Level level, std::string_view remark) const {

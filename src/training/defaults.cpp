@@ -1,12 +1,12 @@
 #include "training/defaults.hpp"
 
-#include "base/log.hpp"
 #include "objective/objective.hpp"
+#include "runtime/log.hpp"
 
 namespace boostbin {
 namespace {
 
-void settle_forest(Parameters& parameters) {
+void resolve_forest(Parameters& parameters) {
   if (*parameters.boosting.early_stopping > 0) {
     log::warning("early_stopping is off: a forest is the mean of all its rounds");
     parameters.boosting.early_stopping = 0;
@@ -27,7 +27,7 @@ bool is_automatic(const BoostingParameters& boosting) {
   return boosting.automatic.given() ? *boosting.automatic : !boosting.rounds.given();
 }
 
-void settle_defaults(ObjectiveKind objective, Parameters& parameters) {
+void resolve_defaults(ObjectiveKind objective, Parameters& parameters) {
   parameters.task.objective = objective;
   parameters.boosting.automatic.suggest(is_automatic(parameters.boosting));
   TreeParameters& tree = parameters.tree;
@@ -36,7 +36,7 @@ void settle_defaults(ObjectiveKind objective, Parameters& parameters) {
     tree.max_depth.suggest(0);
   }
   if (*parameters.boosting.booster == Booster::forest) {
-    settle_forest(parameters);
+    resolve_forest(parameters);
   } else {
     tree.max_step.suggest(default_max_step(objective));
   }

@@ -9,6 +9,6 @@ namespace boostbin {
 bool is_automatic(const BoostingParameters& boosting);
 
 /// Fills in what the objective, the booster and `max_leaves` imply.
-void settle_defaults(ObjectiveKind objective, Parameters& parameters);
+void resolve_defaults(ObjectiveKind objective, Parameters& parameters);
 
 }  // namespace boostbin

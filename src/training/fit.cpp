@@ -8,18 +8,19 @@
 #include <string>
 #include <utility>
 
-#include "base/log.hpp"
-#include "base/stage_timer.hpp"
+#include "automatic/moving_rows.hpp"
+#include "boostbin/error.hpp"
 #include "config/settings.hpp"
+#include "features/target_encoding.hpp"
 #include "metric/metric.hpp"
 #include "model/model_file.hpp"
 #include "objective/row_sums.hpp"
+#include "runtime/log.hpp"
+#include "runtime/stage_timer.hpp"
 #include "training/defaults.hpp"
 #include "training/inherit.hpp"
 #include "training/learn.hpp"
 #include "training/load_cache.hpp"
-#include "training/moving_rows.hpp"
-#include "training/target_statistics.hpp"
 
 namespace boostbin {
 namespace {
@@ -60,7 +61,7 @@ void check_ranks_agree(const Parameters& parameters, bool cached, Cluster& clust
       parameters.data->size(), parameters.valid->size(), boosting.init_model->empty(),
       boosting.checkpoint->empty(), *boosting.resume, is_automatic(boosting),
       *parameters.machine.device == "cpu");
-  if (cluster.agrees_with_leader(settings_as_given(parameters) + course)) return;
+  if (cluster.agrees_with_root(settings_as_given(parameters) + course)) return;
   throw UsageError("the settings differ from those of rank 0",
                    "give every rank the same config and flags");
 }
@@ -87,8 +88,8 @@ void warn_if_unsplit(const Problem& problem, const Model& model) {
 
 }  // namespace
 
-Problem load_and_settle(Parameters& parameters, Device& device, std::span<SideColumn> side,
-                        Cluster& cluster) {
+Problem load_and_resolve(Parameters& parameters, Device& device, std::span<SideColumn> side,
+                         Cluster& cluster) {
   const bool cached = trains_on_cache(parameters, side);
   check_ranks_agree(parameters, cached, cluster);
   std::optional<Model> initial;
@@ -100,8 +101,8 @@ Problem load_and_settle(Parameters& parameters, Device& device, std::span<SideCo
   check_metrics(parameters.task);
   Problem problem = cached ? load_cached_problem(parameters, device, cluster)
                            : load_problem(parameters, std::move(initial), device, side, cluster);
-  if (problem.start.objective == ObjectiveKind::lambdarank) keep_queries_whole(problem.training);
-  settle_defaults(problem.start.objective, parameters);
+  if (problem.start.task().kind == TaskKind::ranking) keep_queries_whole(problem.training);
+  resolve_defaults(problem.start.objective, parameters);
   validate(parameters);
   // A metric that these rows cannot serve is refused now, and not after the last round.
   if (!parameters.task.metric->empty()) reported_metrics(parameters, problem);
@@ -113,7 +114,7 @@ Problem load_and_settle(Parameters& parameters, Device& device, std::span<SideCo
 
 Fitted fit(Parameters parameters, Device& device, Cluster& cluster) {
   const Stopwatch watch;
-  Problem problem = load_and_settle(parameters, device, {}, cluster);
+  Problem problem = load_and_resolve(parameters, device, {}, cluster);
   TrainingReport report{.load_seconds = watch.seconds()};
 
   Boosted boosted = learn(parameters, problem, device, Run::final);

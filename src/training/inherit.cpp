@@ -6,11 +6,11 @@
 #include <string>
 #include <string_view>
 
-#include "base/log.hpp"
 #include "boostbin/error.hpp"
 #include "config/settings.hpp"
-#include "io/cells.hpp"
-#include "io/names.hpp"
+#include "runtime/log.hpp"
+#include "text/cells.hpp"
+#include "text/names.hpp"
 
 namespace boostbin {
 namespace {

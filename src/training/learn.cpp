@@ -6,14 +6,14 @@
 #include <string>
 #include <utility>
 
-#include "base/log.hpp"
+#include "automatic/automatic.hpp"
+#include "automatic/hold_out.hpp"
+#include "boosting/boosting_run.hpp"
 #include "config/settings.hpp"
+#include "features/target_encoding.hpp"
 #include "objective/objective.hpp"
-#include "training/automatic.hpp"
-#include "training/hold_out.hpp"
-#include "training/room.hpp"
-#include "training/round_maker.hpp"
-#include "training/target_statistics.hpp"
+#include "runtime/log.hpp"
+#include "training/memory_budget.hpp"
 
 namespace boostbin {
 namespace {
@@ -54,7 +54,7 @@ Boosted learn(Parameters& parameters, Problem& problem, Device& device, Run run)
   std::optional<RowVector<float>> plain_weights;
   if (!parameters.task.class_weight->empty()) plain_weights = targets.weights;
   apply_class_weights(parameters.task, problem.start.schema.classes, targets);
-  add_target_statistics(parameters, problem, device);
+  add_target_encodings(parameters, problem, device);
   Boosted boosted = boost(parameters, problem, device, run);
   if (plain_weights) targets.weights = std::move(*plain_weights);
   return boosted;
@@ -67,7 +67,7 @@ Scored learn_and_score(Parameters parameters, Problem problem, Examples others, 
   problem.training = std::move(others);
   problem.validation.reset();
 
-  RoundMaker maker(parameters, problem, device);
+  BoostingRun maker(parameters, problem, device);
   for (size_t tree = problem.start.trees.size(); tree < model.trees.size();
        tree += model.outputs()) {
     maker.replay_round(std::span(model.trees).subspan(tree, model.outputs()));

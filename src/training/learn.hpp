@@ -8,13 +8,13 @@
 #include <vector>
 
 #include "boostbin/parameters.hpp"
-#include "training/boosting.hpp"
+#include "boosting/boosting.hpp"
 #include "training/load.hpp"
 #include "tree/device.hpp"
 
 namespace boostbin {
 
-/// `parameters` have been through `settle_defaults`, and gain the automatic choices. `problem` is
+/// `parameters` have been through `resolve_defaults`, and gain the automatic choices. `problem` is
 /// left as it was boosted, but for the class weights, which metrics must not see.
 Boosted learn(Parameters& parameters, Problem& problem, Device& device, Run run);
 

@@ -5,14 +5,14 @@
 #include <algorithm>
 #include <utility>
 
-#include "base/parallel.hpp"
-#include "base/stage_timer.hpp"
 #include "binning/bin_matrix_builder.hpp"
 #include "binning/sketch.hpp"
 #include "binning/targets_builder.hpp"
-#include "io/table.hpp"
-#include "model/predictor.hpp"
-#include "training/room.hpp"
+#include "predict/predictor.hpp"
+#include "read/table.hpp"
+#include "runtime/parallel.hpp"
+#include "runtime/stage_timer.hpp"
+#include "training/memory_budget.hpp"
 #include "training/scale_limits.hpp"
 
 namespace boostbin {
@@ -48,7 +48,7 @@ Examples read_examples(Table& table, const Survey& survey, const CutMatrix& cuts
       },
       side);
   Examples examples{{std::move(matrix).finish(), std::move(targets).finish()}, std::move(margins)};
-  examples.data.targets.share = survey.share;
+  examples.data.targets.shard = survey.shard;
   return examples;
 }
 
@@ -59,7 +59,7 @@ std::pair<Survey, CutMatrix> survey_and_cut(Table& table, const Parameters& para
                 initial ? initial->schema.absent : *parameters.cells.absent);
   Survey survey =
       initial ? table.survey(initial->schema, initial->objective, &sketch) : table.survey(sketch);
-  check_scale(parameters, survey.objective, *survey.share.cluster);
+  check_scale(parameters, survey.objective, *survey.shard.cluster);
   sketch.merge_counts(survey);
   if (sketch.must_see_again()) {
     table.read(survey, [&](const RowBlock& block) { sketch.observe_again(block, survey); });
@@ -70,18 +70,6 @@ std::pair<Survey, CutMatrix> survey_and_cut(Table& table, const Parameters& para
 }
 
 }  // namespace
-
-RowVector<double> Examples::starting_margins(std::span<const double> intercepts) const {
-  if (!margins.empty()) return margins;
-  const RowVector<double>& offsets = data.targets.offsets;
-  RowVector<double> start;
-  start.reserve(intercepts.size() * data.bins.rows);
-  for (const double intercept : intercepts) {
-    if (offsets.empty()) start.insert(start.end(), data.bins.rows, intercept);
-    for (const double offset : offsets) start.push_back(intercept + offset);
-  }
-  return start;
-}
 
 Examples load_validation(const Parameters& parameters, const Schema& schema,
                          ObjectiveKind objective, const CutMatrix& cuts, Binner& binner,

@@ -5,14 +5,14 @@
 #include <algorithm>
 #include <string>
 
-#include "base/counted.hpp"
-#include "base/log.hpp"
-#include "base/parallel.hpp"
 #include "boostbin/error.hpp"
 #include "cache/file.hpp"
 #include "cache/settings.hpp"
 #include "config/settings.hpp"
-#include "training/room.hpp"
+#include "runtime/log.hpp"
+#include "runtime/parallel.hpp"
+#include "text/counted.hpp"
+#include "training/memory_budget.hpp"
 #include "training/scale_limits.hpp"
 
 namespace boostbin {
@@ -63,7 +63,7 @@ Problem load_cached_problem(Parameters& parameters, Device& device, Cluster& clu
   const auto cut = [&](size_t rank) { return header.rows * rank / cluster.size(); };
   Dataset& data = problem.training.data;
   data = cache.read(cut(cluster.rank()), cut(cluster.rank() + 1));
-  data.targets.share = share_of(cluster, data.bins.rows);
+  data.targets.shard = shard_of(cluster, data.bins.rows);
   return problem;
 }
 

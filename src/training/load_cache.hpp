@@ -3,7 +3,7 @@
 #include <span>
 
 #include "boostbin/parameters.hpp"
-#include "io/side_column.hpp"
+#include "data/side_column.hpp"
 #include "training/load.hpp"
 
 namespace boostbin {

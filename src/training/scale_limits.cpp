@@ -24,7 +24,7 @@ void check_scale(const Parameters& parameters, ObjectiveKind objective, const Cl
   };
   if (!cluster.is_alone()) refuse("on several ranks", "use boostbin, in one process");
   if (*parameters.machine.device != "cpu") refuse("on a GPU", "use --device cpu");
-  if (sorts_rows(objective) && *parameters.boosting.rounds > 0) {
+  if (traits_of(objective).sorts_rows && *parameters.boosting.rounds > 0) {
     refuse(fmt::format("with the {} objective, which sorts the rows in every round",
                        name_of(objective)),
            "choose another objective");

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "base/cluster.hpp"
 #include "boostbin/parameters.hpp"
+#include "runtime/cluster.hpp"
 
 namespace boostbin {
 

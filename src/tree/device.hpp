@@ -8,7 +8,7 @@
 namespace boostbin {
 
 /// What a back end keeps in memory under `memory_limit`.
-struct BackendRoom {
+struct BackendMemory {
   /// Beside its rows, and the histograms that it keeps only if there is room.
   size_t fixed_bytes = 0;
   /// What every level of a tree reads of each row, and so had better not be paged.
@@ -28,8 +28,8 @@ class Device {
   /// Whether different threads may each drive a back end of their own at once.
   [[nodiscard]] virtual bool allows_parallel_backends() const { return false; }
   /// For trees of about `nodes` nodes. Only a device that can keep `memory_limit` need say.
-  [[nodiscard]] virtual BackendRoom room_for(const CutMatrix& /*cuts*/, uint32_t /*rows*/,
-                                             size_t /*nodes*/) const {
+  [[nodiscard]] virtual BackendMemory memory_for(const CutMatrix& /*cuts*/, uint32_t /*rows*/,
+                                                 size_t /*nodes*/) const {
     return {};
   }
 };

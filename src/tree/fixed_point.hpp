@@ -43,8 +43,8 @@ struct RowSampler {
 
   Kind kind = Kind::all;
   RandomKey key;
-  /// Uniform: the share of rows kept.
-  float share = 1;
+  /// Uniform: the fraction of rows kept.
+  float fraction = 1;
   /// Gradient: a row is kept with probability `importance / threshold`, and weighted by the
   /// inverse, which gives the least variance for the sample's size.
   float inverse_threshold = 0;
@@ -62,7 +62,7 @@ struct RowSampler {
   [[nodiscard]] BOOSTBIN_HOST_DEVICE float factor(uint32_t row, Gradient gradient) const {
     if (kind == Kind::all) return 1;
     const float draw = key.unit(row);
-    if (kind == Kind::uniform) return draw < share ? 1.0F : 0.0F;
+    if (kind == Kind::uniform) return draw < fraction ? 1.0F : 0.0F;
     const float chance = importance(gradient, inverse_threshold);
     return draw < chance ? 1 / (chance < 1 ? chance : 1.0F) : 0.0F;
   }

@@ -7,13 +7,13 @@
 namespace boostbin {
 
 GradientSummary summarise_all(Backend& backend, size_t output, std::span<const uint32_t> probe_rows,
-                              uint32_t own_rows, const RowShare& share) {
-  Cluster& cluster = *share.cluster;
+                              uint32_t own_rows, const Shard& shard) {
+  Cluster& cluster = *shard.cluster;
   if (cluster.is_alone()) return backend.summarise(output, probe_rows);
-  const auto first = std::ranges::lower_bound(probe_rows, share.rows_before);
+  const auto first = std::ranges::lower_bound(probe_rows, shard.rows_before);
   std::vector<uint32_t> own(first,
-                            std::ranges::lower_bound(probe_rows, share.rows_before + own_rows));
-  for (uint32_t& row : own) row -= share.rows_before;
+                            std::ranges::lower_bound(probe_rows, shard.rows_before + own_rows));
+  for (uint32_t& row : own) row -= shard.rows_before;
   const GradientSummary part = backend.summarise(output, own);
 
   // Each place is written by one rank, so a sum of bits brings every gradient to all.
@@ -21,7 +21,7 @@ GradientSummary summarise_all(Backend& backend, size_t output, std::span<const u
   std::ranges::transform(part.probe, bits.begin() + (first - probe_rows.begin()),
                          [](Gradient gradient) { return std::bit_cast<int64_t>(gradient); });
   bits[probe_rows.size() + cluster.rank()] = std::bit_cast<int64_t>(part.largest);
-  cluster.add_up(std::span(bits));
+  cluster.allreduce(std::span(bits));
 
   GradientSummary summary;
   GradientSizes largest;
@@ -37,9 +37,9 @@ GradientSummary summarise_all(Backend& backend, size_t output, std::span<const u
   return summary;
 }
 
-Quantiser for_own_rows(Quantiser whole, const RowShare& share) {
-  whole.sampler.key = whole.sampler.key.counting_from(share.rows_before);
-  whole.rounding = whole.rounding.counting_from(share.rows_before);
+Quantiser for_own_rows(Quantiser whole, const Shard& shard) {
+  whole.sampler.key = whole.sampler.key.counting_from(shard.rows_before);
+  whole.rounding = whole.rounding.counting_from(shard.rows_before);
   return whole;
 }
 

@@ -53,7 +53,7 @@ bool aim_gradient_sampler(RowSampler& sampler, std::span<const Gradient> probe) 
   std::vector<float> importances;
   for (const Gradient gradient : probe) importances.push_back(sampler.importance(gradient, unit));
 
-  const double wanted = double{sampler.share} * static_cast<double>(probe.size());
+  const double wanted = double{sampler.fraction} * static_cast<double>(probe.size());
   double threshold = infinity;
   for (size_t certain = 0, before = 1; certain != before;) {
     before = certain;
@@ -76,7 +76,7 @@ RowSampler choose_sampler(std::span<const Gradient> probe, const SamplingParamet
   if (*sampling.subsample >= 1) return {};
   RowSampler sampler{.kind = RowSampler::Kind::uniform,
                      .key = key.child(Purpose::row_sample),
-                     .share = static_cast<float>(*sampling.subsample)};
+                     .fraction = static_cast<float>(*sampling.subsample)};
   if (!samples_by_gradient(sampling)) return sampler;
   sampler.kind = RowSampler::Kind::gradient;
   return aim_gradient_sampler(sampler, probe) ? sampler : RowSampler();

@@ -2,7 +2,7 @@
 
 #include <gmock/gmock.h>
 
-#include "base/parallel.hpp"
+#include "runtime/parallel.hpp"
 
 namespace boostbin {
 namespace {

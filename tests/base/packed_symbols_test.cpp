@@ -4,8 +4,8 @@
 
 #include <vector>
 
-#include "base/parallel.hpp"
 #include "base/random.hpp"
+#include "runtime/parallel.hpp"
 
 namespace boostbin {
 namespace {

@@ -5,8 +5,8 @@
 #include <numeric>
 #include <random>
 
-#include "base/parallel.hpp"
 #include "binning/bin_matrix_builder.hpp"
+#include "runtime/parallel.hpp"
 #include "support/random_data.hpp"
 
 namespace boostbin {

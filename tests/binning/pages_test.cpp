@@ -6,8 +6,8 @@
 #include <functional>
 #include <random>
 
-#include "base/parallel.hpp"
 #include "boostbin/error.hpp"
+#include "runtime/parallel.hpp"
 #include "support/random_data.hpp"
 
 namespace boostbin {

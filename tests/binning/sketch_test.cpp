@@ -8,8 +8,8 @@
 #include <limits>
 #include <random>
 
-#include "base/parallel.hpp"
 #include "cpu/binner.hpp"
+#include "runtime/parallel.hpp"
 
 namespace boostbin {
 namespace {

@@ -7,9 +7,9 @@
 #include <cstring>
 #include <random>
 
-#include "base/parallel.hpp"
 #include "binning/pages.hpp"
 #include "boostbin/error.hpp"
+#include "runtime/parallel.hpp"
 #include "support/command.hpp"
 #include "support/random_data.hpp"
 

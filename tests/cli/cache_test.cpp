@@ -7,7 +7,7 @@
 #include <string>
 
 #include "cli/shop.hpp"
-#include "model/container.hpp"
+#include "storage/container.hpp"
 
 namespace boostbin {
 namespace {

@@ -3,13 +3,13 @@
 #include <cstdlib>
 #include <set>
 
-#include "base/output_file.hpp"
 #include "boostbin/error.hpp"
 #include "config/parameter_reader.hpp"
 #include "config/reference.hpp"
 #include "config/settings.hpp"
-#include "config/spelling.hpp"
+#include "storage/output_file.hpp"
 #include "support/command.hpp"
+#include "text/spelling.hpp"
 
 namespace boostbin {
 namespace {

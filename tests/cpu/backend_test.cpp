@@ -4,10 +4,10 @@
 
 #include <string>
 
-#include "base/parallel.hpp"
 #include "base/random.hpp"
 #include "cpu/device.hpp"
 #include "cpu/each_target.hpp"
+#include "runtime/parallel.hpp"
 #include "support/plain_backend.hpp"
 #include "support/problems.hpp"
 #include "support/random_data.hpp"

@@ -36,7 +36,7 @@ TEST(Histogram, MatchesAPlainLoop) {
     gradients[row] = {RandomKey(1).unit(row) - 0.5F, RandomKey(2).unit(row)};
   }
   for (const bool wide : {false, true}) {
-    const Quantiser quantiser{.sampler = {.kind = RowSampler::Kind::uniform, .share = 0.4F},
+    const Quantiser quantiser{.sampler = {.kind = RowSampler::Kind::uniform, .fraction = 0.4F},
                               .gradient_scale = wide ? 0x1p35 : 0x1p14,
                               .hessian_scale = wide ? 0x1p35 : 0x1p14,
                               .wide = wide};

@@ -29,7 +29,7 @@ target_link_libraries(boostbin-emulated
 # These tests run in the emulator, and on a card if there is one.
 add_library(gpu_tests OBJECT
   backend_test.cpp binner_test.cpp histogram_test.cpp model_test.cpp trial.cpp twin.cpp)
-target_link_libraries(gpu_tests PUBLIC boostbin_devices test_command test_random_data GTest::gmock)
+target_link_libraries(gpu_tests PUBLIC boostbin_api test_command test_random_data GTest::gmock)
 target_compile_options(gpu_tests PRIVATE -O0)
 
 boostbin_test(cuda_emulated LABEL cuda-emulated

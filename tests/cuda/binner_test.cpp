@@ -4,9 +4,9 @@
 #include <limits>
 #include <vector>
 
-#include "base/parallel.hpp"
 #include "base/random.hpp"
 #include "cuda/twin.hpp"
+#include "runtime/parallel.hpp"
 
 namespace boostbin::test {
 namespace {

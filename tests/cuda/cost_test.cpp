@@ -21,9 +21,9 @@ class GpuCost : public testing::Test {
   /// The second round's: the first also allocates.
   emulator::Activity cost_of_round(Trial& trial) {
     trial.start(*gpu_);
-    trial.grow_round();
+    trial.step();
     emulator::take_activity();
-    leaves_ = trial.grow_round();
+    leaves_ = trial.step();
     return emulator::take_activity();
   }
 
@@ -56,8 +56,8 @@ class WithEmptyPartner final : public Cluster {
   void broadcast(size_t from, std::string& bytes) override {
     if (from == 1) bytes = sent_;
   }
-  void add_up(std::span<int64_t> /*numbers*/) override {}
-  void add_up(std::span<double> /*numbers*/) override {}
+  void allreduce(std::span<int64_t> /*numbers*/) override {}
+  void allreduce(std::span<double> /*numbers*/) override {}
 
  private:
   std::string sent_;
@@ -66,7 +66,7 @@ class WithEmptyPartner final : public Cluster {
 TEST_F(GpuCost, RanksAddOneWaitToEachBatch) {
   WithEmptyPartner cluster;
   Trial trial(3000, std::vector<RandomFeature>(3, {.bins = 16}));
-  trial.training.targets.share.cluster = &cluster;
+  trial.training.targets.shard.cluster = &cluster;
   trial.parameters.tree.max_depth = 8;
   trial.lists_leaves = false;
   EXPECT_EQ(cost_of_round(trial).waits, 9U + 8);
@@ -141,7 +141,7 @@ TEST_F(GpuCost, TheFoldsOfATrialShareACard) {
   }
   for (Trial& fold : folds) {
     fold.parameters.tree.max_depth = 1;
-    EXPECT_EQ(fold.grow_round(), 2U);
+    EXPECT_EQ(fold.step(), 2U);
   }
 }
 

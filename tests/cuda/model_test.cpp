@@ -4,12 +4,12 @@
 #include <gtest/gtest.h>
 
 #include "api/check_table.hpp"
-#include "base/log.hpp"
 #include "base/random.hpp"
 #include "cpu/device.hpp"
 #include "cuda/device.hpp"
 #include "cuda/twin.hpp"
 #include "model/model_file.hpp"
+#include "runtime/log.hpp"
 #include "support/command.hpp"
 #include "training/fit.hpp"
 

@@ -40,7 +40,7 @@ Backend& Trial::start(Device& device) {
   return *backend_;
 }
 
-size_t Trial::grow_round() {
+size_t Trial::step() {
   const BinMatrix& bins = training.bins;
   FeatureSampler features(training.varying_features(), bins.features().size(), parameters.sampling,
                           {});
@@ -69,8 +69,8 @@ size_t Trial::grow_round() {
 size_t Trial::compare() {
   const std::unique_ptr<Device> twin = open_twin_device();
   start(*twin);
-  grow_round();
-  const size_t leaves = grow_round();
+  step();
+  const size_t leaves = step();
   backend_.reset();
   return leaves;
 }

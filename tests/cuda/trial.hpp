@@ -28,8 +28,8 @@ class Trial {
   /// Makes a back end, whose scores start at random.
   Backend& start(Device& device);
   /// Returns how many leaves of the round's last tree have rows, if they are listed.
-  size_t grow_round();
-  /// Two rounds on the twin device. Returns as `grow_round`.
+  size_t step();
+  /// Two rounds on the twin device. Returns as `step`.
   size_t compare();
 
  private:

@@ -1,6 +1,4 @@
-boostbin_test(exchange
-  SOURCES command_test.cpp round_trip_test.cpp ../model/random_model.cpp
-  USES boostbin_exchange test_command)
+boostbin_test(exchange USES boostbin_exchange boostbin_predict test_command test_random_model)
 add_dependencies(exchange_test boostbin)
 
 if(NOT BOOSTBIN_SANITIZE)

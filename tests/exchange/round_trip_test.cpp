@@ -7,14 +7,14 @@
 #include <string>
 #include <vector>
 
-#include "base/log.hpp"
 #include "exchange/code_table.hpp"
 #include "exchange/formats.hpp"
 #include "exchange/rewrite.hpp"
 #include "exchange/thresholds.hpp"
 #include "model/model_file.hpp"
-#include "model/predictor.hpp"
-#include "model/random_model.hpp"
+#include "predict/predictor.hpp"
+#include "runtime/log.hpp"
+#include "support/random_model.hpp"
 
 namespace boostbin {
 namespace {

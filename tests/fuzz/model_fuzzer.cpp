@@ -10,8 +10,8 @@
 
 #include "boostbin/error.hpp"
 #include "model/model_file.hpp"
-#include "model/predictor.hpp"
-#include "model/random_model.hpp"
+#include "predict/predictor.hpp"
+#include "support/random_model.hpp"
 
 namespace boostbin {
 namespace {

@@ -7,8 +7,8 @@
 #include <optional>
 #include <string_view>
 
-#include "base/log.hpp"
 #include "boostbin/error.hpp"
+#include "runtime/log.hpp"
 #include "support/reading.hpp"
 
 namespace boostbin::test {

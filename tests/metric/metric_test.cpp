@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "base/parallel.hpp"
 #include "boostbin/error.hpp"
 #include "metric/score.hpp"
+#include "runtime/parallel.hpp"
 
 namespace boostbin {
 namespace {

@@ -6,8 +6,8 @@
 #include <limits>
 
 #include "boostbin/error.hpp"
-#include "model/predictor.hpp"
-#include "model/random_model.hpp"
+#include "predict/predictor.hpp"
+#include "support/random_model.hpp"
 
 namespace boostbin {
 namespace {

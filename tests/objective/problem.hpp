@@ -7,7 +7,7 @@
 
 #include "base/random.hpp"
 #include "boostbin/parameters.hpp"
-#include "io/row_block.hpp"
+#include "data/row_block.hpp"
 
 namespace boostbin {
 

@@ -4,10 +4,10 @@
 #include <cmath>
 #include <numeric>
 
-#include "base/parallel.hpp"
 #include "boostbin/error.hpp"
 #include "objective/objective.hpp"
 #include "objective/problem.hpp"
+#include "runtime/parallel.hpp"
 
 namespace boostbin {
 namespace {

@@ -12,4 +12,8 @@ target_link_libraries(test_oracles PUBLIC boostbin_training test_random_data)
 
 add_library(test_reading STATIC reading.cpp)
 target_include_directories(test_reading PUBLIC ${PROJECT_SOURCE_DIR}/tests)
-target_link_libraries(test_reading PUBLIC boostbin_io)
+target_link_libraries(test_reading PUBLIC boostbin_read)
+
+add_library(test_random_model STATIC random_model.cpp)
+target_include_directories(test_random_model PUBLIC ${PROJECT_SOURCE_DIR}/tests)
+target_link_libraries(test_random_model PUBLIC boostbin_model)

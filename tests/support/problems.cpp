@@ -22,7 +22,7 @@ Problem problem_of(Dataset training) {
 Boosted boost_with(std::string_view toml, Problem& problem, Device& device) {
   Parameters parameters = parse_settings(toml);
   const ObjectiveKind objective = *parameters.task.objective;
-  settle_defaults(objective, parameters);
+  resolve_defaults(objective, parameters);
   problem.start.objective = objective;
   const bool has_classes =
       objective == ObjectiveKind::binary || objective == ObjectiveKind::multiclass;

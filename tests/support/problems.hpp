@@ -2,7 +2,7 @@
 
 #include <string_view>
 
-#include "training/boosting.hpp"
+#include "boosting/boosting.hpp"
 
 namespace boostbin::test {
 

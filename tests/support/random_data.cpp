@@ -35,7 +35,7 @@ Dataset random_dataset(uint32_t rows, const std::vector<RandomFeature>& features
   for (size_t index = 0; index < features.size(); ++index) {
     const RandomFeature& feature = features[index];
     const RandomKey key = root.child(index);
-    const RandomKey gaps = key.child(1);
+    const RandomKey missing_count = key.child(1);
     const RandomKey effects = key.child(2);
     // Exclusive features share one draw, and each claims its own stretch of it.
     const bool exclusive = feature.exclusive_set > 0;
@@ -44,8 +44,8 @@ Dataset random_dataset(uint32_t rows, const std::vector<RandomFeature>& features
     const double from = exclusive ? taken[feature.exclusive_set] : 0;
     taken[feature.exclusive_set] = from + feature.density;
     for (uint32_t row = 0; row < rows; ++row) {
-      Bin bin =
-          gaps.unit(row) < feature.missing ? feature.bins - 1 : key.below(row, feature.bins - 1);
+      Bin bin = missing_count.unit(row) < feature.missing ? feature.bins - 1
+                                                          : key.below(row, feature.bins - 1);
       const double draw = presence.unit(row);
       if (draw < from || draw >= from + feature.density) bin = feature.common;
       bins.push_back(bin);

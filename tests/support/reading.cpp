@@ -8,7 +8,7 @@
 #include <mutex>
 #include <stdexcept>
 
-#include "io/chunks.hpp"
+#include "read/delimited/chunks.hpp"
 
 namespace boostbin::test {
 namespace {

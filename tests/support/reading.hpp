@@ -7,8 +7,8 @@
 #include <string_view>
 #include <vector>
 
-#include "io/stream.hpp"
-#include "io/table.hpp"
+#include "read/stream.hpp"
+#include "read/table.hpp"
 
 namespace boostbin::test {
 

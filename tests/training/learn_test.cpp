@@ -9,35 +9,36 @@
 #include <utility>
 #include <vector>
 
+#include "automatic/hold_out.hpp"
 #include "base/random.hpp"
 #include "config/settings.hpp"
 #include "cpu/device.hpp"
+#include "features/category_groups.hpp"
 #include "support/command.hpp"
-#include "training/category_groups.hpp"
 #include "training/fit.hpp"
-#include "training/hold_out.hpp"
 
 namespace boostbin {
 namespace {
 
-TEST(DealRows, EachPartHasItsShareOfARareClass) {
+TEST(StratifiedFolds, EachPartHasItsShareOfARareClass) {
   Targets targets;
   for (int row = 0; row < 400; ++row) targets.labels.push_back(row % 50 == 0 ? 1 : 0);
-  const RowVector<uint32_t> dealt = deal_rows(targets, 4, 0);
+  const RowVector<uint32_t> fold_of_row = assign_stratified_folds(targets, 4, 0);
   std::array<std::array<int, 2>, 4> counts{};
-  for (size_t row = 0; row < dealt.size(); ++row) {
-    ++counts.at(dealt[row]).at(static_cast<size_t>(targets.labels[row]));
+  for (size_t row = 0; row < fold_of_row.size(); ++row) {
+    ++counts.at(fold_of_row[row]).at(static_cast<size_t>(targets.labels[row]));
   }
   EXPECT_THAT(counts, testing::Each(testing::ElementsAre(98, 2)));
-  EXPECT_NE(dealt, deal_rows(targets, 4, 1));
+  EXPECT_NE(fold_of_row, assign_stratified_folds(targets, 4, 1));
 }
 
-TEST(DealRows, AQueryStaysWhole) {
+TEST(StratifiedFolds, AQueryStaysWhole) {
   Targets targets{.labels = RowVector<double>(120)};
   for (uint32_t row = 0; row < 120; ++row) targets.groups.push_back(row % 12);
-  const RowVector<uint32_t> dealt = deal_rows(targets, 3, 0);
-  for (size_t row = 12; row < dealt.size(); ++row) EXPECT_EQ(dealt[row], dealt[row - 12]);
-  EXPECT_EQ(rows_in_parts(dealt, 1, 1).size(), 40);
+  const RowVector<uint32_t> fold_of_row = assign_stratified_folds(targets, 3, 0);
+  for (size_t row = 12; row < fold_of_row.size(); ++row)
+    EXPECT_EQ(fold_of_row[row], fold_of_row[row - 12]);
+  EXPECT_EQ(rows_in_parts(fold_of_row, 1, 1).size(), 40);
 }
 
 TEST(FittedSmoothing, IsTheNoiseOverTheVarianceOfTheEffects) {
@@ -66,7 +67,7 @@ class Learn : public testing::Test {
     space.write("d.csv", csv);
     parameters = parse_settings("label = 'y'\ncategories = 'target'\n" + settings);
     parameters.data = Names{space.path("d.csv")};
-    return load_and_settle(parameters, *device);
+    return load_and_resolve(parameters, *device);
   }
 
   Workspace space;
@@ -100,9 +101,10 @@ TEST_F(Learn, LookupsHoldShrunkMeansAndCounts) {
 
 TEST_F(Learn, OtherRowsAreScoredAsValidationRowsAreWhateverTheirLabels) {
   const Problem whole = load("learning_rate = 0.2");
-  const RowVector<uint32_t> dealt = deal_rows(whole.training.data.targets, 3, 0);
+  const RowVector<uint32_t> fold_of_row =
+      assign_stratified_folds(whole.training.data.targets, 3, 0);
   const auto part = [&](uint32_t first, uint32_t last) {
-    return subset(whole.training, rows_in_parts(dealt, first, last));
+    return subset(whole.training, rows_in_parts(fold_of_row, first, last));
   };
   Examples relabelled = part(0, 0);
   for (double& label : relabelled.data.targets.labels) label = -label;

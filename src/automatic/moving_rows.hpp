@@ -1,0 +1,16 @@
+#pragma once
+
+// Binned rows that pass from rank to rank. All of these are collective.
+
+#include "features/problem.hpp"
+
+namespace boostbin {
+
+/// Gives every rank all the rows, as its own. For samples, which are small.
+Examples on_every_rank(Examples own);
+
+/// Moves the rows of a query that a cut has parted to the rank that has its first. Throws if a
+/// query's rows lie further apart than that.
+void keep_queries_whole(Examples& own);
+
+}  // namespace boostbin

@@ -1,0 +1,44 @@
+#pragma once
+
+// Trying settings out on rows that the trees have not seen.
+
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+#include "boostbin/parameters.hpp"
+#include "features/problem.hpp"
+#include "tree/device.hpp"
+
+namespace boostbin {
+
+struct TrialResult {
+  /// The objective's own metric at the best round, averaged over the folds and signed so that lower
+  /// is better. Infinite if it has no value on these rows.
+  double loss = 0;
+  /// The rounds that suit. It may exceed those run, if the loss was still falling at the end.
+  double rounds = 1;
+};
+
+/// Folds of a problem's training rows: as many as are cheap, from a sample if the table is large.
+/// They are copies, each with its own class weights and target statistics. Every rank has them
+/// whole, and runs the same trials by itself.
+class Trials {
+ public:
+  /// Whether the problem has enough rows to judge anything by.
+  static bool are_possible(const Problem& problem);
+
+  Trials(const Parameters& parameters, const Problem& problem, size_t outputs, Device& device);
+
+  /// Boosts every fold in step, for at most `rounds` rounds, until the loss has stopped falling.
+  [[nodiscard]] TrialResult run(const Parameters& parameters) const;
+
+  /// The rows that a fold learns from and is judged by.
+  [[nodiscard]] uint32_t rows() const;
+
+ private:
+  Device* device_;
+  std::vector<Problem> folds_;
+};
+
+}  // namespace boostbin

@@ -1,0 +1,136 @@
+#include "boosting/boosting_run.hpp"
+
+#include <algorithm>
+#include <iterator>
+
+#include "features/constraints.hpp"
+#include "runtime/stage_timer.hpp"
+#include "tree/model_tree.hpp"
+#include "tree/refit.hpp"
+#include "tree/shared_rows.hpp"
+#include "tree/tree_plan.hpp"
+
+namespace boostbin {
+
+BoostingRun::BoostingRun(const Parameters& parameters, const Problem& problem, Device& device)
+    : parameters_(parameters),
+      problem_(problem),
+      bins_(problem.training.data.bins),
+      model_(problem.start),
+      objective_(make_objective(parameters.task, problem.training.data.targets,
+                                model_.schema.classes.size())),
+      losses_(objective_->pointwise_losses()),
+      directions_(monotone_directions(parameters.tree, model_)),
+      features_(problem.training.data.varying_features(), bins_.features().size(),
+                parameters.sampling, interaction_groups(parameters.tree, model_)) {
+  const StageTimer timer("lay out");
+  if (model_.intercepts.empty()) model_.intercepts = objective_->intercepts();
+  if (model_.task().kind == TaskKind::quantiles) {
+    model_.quantiles = rising_quantiles(parameters.task);
+  }
+  const auto& validation = problem.validation;
+  backend_ = device.make_backend(
+      {&problem.training.data, validation ? &validation->data : nullptr, model_.outputs()});
+  backend_->set_scores(RowSet::training, starting_scores(RowSet::training));
+  if (validation) backend_->set_scores(RowSet::validation, starting_scores(RowSet::validation));
+  if (is_forest()) {
+    update_gradients();
+    corrections_ = objective_->step_corrections(backend_->scores(RowSet::training));
+    if (objective_->refits_leaves()) forest_scores_ = starting_scores(RowSet::training);
+  }
+}
+
+std::span<const double> BoostingRun::scores(RowSet rows) {
+  const std::span<const double> sums = backend_->scores(rows);
+  const size_t grown = (model_.trees.size() - problem_.start.trees.size()) / model_.outputs();
+  const size_t planned = *parameters_.boosting.rounds;
+  if (!is_forest() || grown == 0 || grown == planned) return sums;
+  // A forest's trees are scaled for all its rounds, so an unfinished sum falls short of their mean.
+  mean_scores_ = starting_scores(rows);
+  const double scale = static_cast<double>(planned) / static_cast<double>(grown);
+  for (size_t cell = 0; cell < sums.size(); ++cell) {
+    mean_scores_[cell] += scale * (sums[cell] - mean_scores_[cell]);
+  }
+  return mean_scores_;
+}
+
+RowVector<double> BoostingRun::starting_scores(RowSet rows) const {
+  const Examples& examples =
+      rows == RowSet::training ? problem_.training : problem_.validation.value();
+  return examples.starting_margins(model_.intercepts);
+}
+
+void BoostingRun::update_gradients() {
+  const StageTimer timer("gradients");
+  if (losses_.empty()) {
+    backend_->set_gradients(objective_->gradients(backend_->scores(RowSet::training)));
+  } else {
+    backend_->compute_gradients(losses_);
+  }
+}
+
+void BoostingRun::step() {
+  if (!is_forest()) update_gradients();
+  const RandomKey key = RandomKey(*parameters_.boosting.seed).child(model_.rounds());
+  std::vector<Tree> trees(model_.outputs());
+  for (size_t output = 0; output < trees.size(); ++output) {
+    trees[output] = grow_output(output, key.child(output));
+  }
+  std::ranges::move(trees, std::back_inserter(model_.trees));
+}
+
+void BoostingRun::forget_round() {
+  for (Tree& tree : std::span(model_.trees).last(model_.outputs())) tree = Tree();
+}
+
+Tree BoostingRun::grow_output(size_t output, RandomKey key) {
+  const Targets& targets = problem_.training.data.targets;
+  const GradientSummary summary =
+      summarise_all(*backend_, output, probe_rows(targets.all_rows(), parameters_.sampling, key),
+                    bins_.rows, targets.shard);
+  const Quantiser quantiser = choose_quantiser(summary, targets.all_rows(), parameters_, key);
+  plan_ = {.output = output,
+           .quantiser = for_own_rows(quantiser, targets.shard),
+           .rules = make_split_rules(summary, quantiser, parameters_.tree),
+           .features = features_.start_tree(key),
+           .directions = directions_};
+  Grown grown = grow_tree(*backend_, plan_, parameters_.tree, features_, key);
+
+  const StageTimer timer("leaves and scores");
+  if (objective_->refits_leaves()) refit_leaves(output, grown);
+  if (!corrections_.empty()) correct_steps(corrections_[output], grown.tree);
+  const BoostingParameters& boosting = parameters_.boosting;
+  const double rate = is_forest() ? 1.0 / *boosting.rounds : *boosting.learning_rate;
+  for (GrownNode& node : grown.tree) node.value *= rate;
+  backend_->finish_tree(grown.tree);
+  return to_model_tree(grown, bins_.cuts);
+}
+
+void BoostingRun::refit_leaves(size_t output, Grown& grown) {
+  const std::vector<uint32_t> leaves = backend_->leaves(grown.tree);
+  const std::span<const double> scores =
+      is_forest() ? forest_scores_ : backend_->scores(RowSet::training);
+  std::vector<double> steps(grown.tree.size());
+  objective_->refit_leaves(output, scores.subspan(output * bins_.rows, bins_.rows), leaves, steps);
+  adopt_steps(grown, steps, plan_.directions, *parameters_.tree.max_step);
+}
+
+void BoostingRun::correct_steps(StepCorrection correct, GrownTree& tree) const {
+  const double limit = *parameters_.tree.max_step > 0 ? *parameters_.tree.max_step : infinity;
+  for (GrownNode& node : tree) node.value = std::clamp(correct(node.value), -limit, limit);
+}
+
+void BoostingRun::replay_round(std::span<const Tree> trees) {
+  if (!is_forest()) update_gradients();
+  for (size_t output = 0; output < trees.size(); ++output) {
+    // With no features there is no histogram to build: this only puts the rows at the root.
+    plan_ = {.output = output,
+             .quantiser = {.gradient_scale = 0, .hessian_scale = 0},
+             .features = BitField(bins_.features().size())};
+    backend_->start_tree(plan_, {.may_expand = false});
+    backend_->finish_tree(to_grown_tree(trees[output], bins_.cuts));
+    model_.trees.push_back(trees[output]);
+  }
+}
+
+}  // namespace boostbin

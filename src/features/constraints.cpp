@@ -1,0 +1,70 @@
+#include "features/constraints.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <string>
+#include <string_view>
+
+#include "boostbin/error.hpp"
+#include "text/names.hpp"
+
+namespace boostbin {
+namespace {
+
+class ColumnFinder {
+ public:
+  explicit ColumnFinder(const Schema& schema) {
+    for (const Column& column : schema.columns) names_.push_back(column.name);
+  }
+
+  size_t operator()(std::string_view key, const std::string& name) const {
+    if (const auto found = find_name(names_, name)) return *found;
+    throw UsageError(fmt::format("{}: '{}' is not one of the features", key, name),
+                     "the features are " + list_names(names_));
+  }
+
+ private:
+  Names names_;
+};
+
+}  // namespace
+
+std::vector<int8_t> monotone_directions(const TreeParameters& tree, const Model& model) {
+  if (tree.monotone->empty()) return {};
+  if (model.task().kind == TaskKind::multiclass) {
+    throw UsageError("monotone: the probabilities of several classes cannot all rise together",
+                     "drop --monotone, or train a binary model for the class that matters");
+  }
+  const ColumnFinder find_column(model.schema);
+  std::vector<int8_t> directions(model.schema.columns.size() + model.lookups.size());
+  for (const auto& [name, direction] : *tree.monotone) {
+    const size_t column = find_column("monotone", name);
+    if (direction != 0 && model.schema.columns[column].type == ColumnType::category) {
+      throw UsageError(
+          fmt::format("monotone: column '{}' is categorical, so it has no order", name),
+          "write its values as numbers, or drop its constraint");
+    }
+    directions[column] = static_cast<int8_t>(direction);
+  }
+  return directions;
+}
+
+std::vector<BitField> interaction_groups(const TreeParameters& tree, const Model& model) {
+  if (tree.interactions->empty()) return {};
+  const ColumnFinder find_column(model.schema);
+  const size_t columns = model.schema.columns.size();
+  std::vector<BitField> groups;
+  for (const Names& names : *tree.interactions) {
+    BitField& group = groups.emplace_back(columns + model.lookups.size());
+    for (const std::string& name : names) group.set(find_column("interactions", name));
+    for (size_t lookup = 0; lookup < model.lookups.size(); ++lookup) {
+      const auto is_member = [&](uint32_t column) { return group.test(column); };
+      if (std::ranges::all_of(model.lookups[lookup].columns, is_member))
+        group.set(columns + lookup);
+    }
+  }
+  return groups;
+}
+
+}  // namespace boostbin

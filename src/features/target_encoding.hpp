@@ -1,0 +1,28 @@
+#pragma once
+
+// `categories = "target"`: a column of many categories becomes numbers that a tree can split well.
+// One is the category's smoothed effect on the label, and one is how common it is. The model stores
+// both as lookups. A training row must not see its own label in them, or the trees would trust them
+// too much, so it gets the effect that the other folds show.
+
+#include "boostbin/parameters.hpp"
+#include "features/problem.hpp"
+#include "model/model.hpp"
+#include "tree/device.hpp"
+
+namespace boostbin {
+
+/// Whether `categories = "target"` would give the column statistics.
+bool has_many_categories(const Column& column);
+
+/// Gives the problem's matrices a feature for each lookup: first those of a continued model, which
+/// new trees do not use, and then the new ones that `categories` calls for.
+void add_target_encodings(const Parameters& parameters, Problem& problem, Device& device);
+
+/// Gives other rows the features that the problem's got, with the values that the predictor would.
+void add_lookup_features(const Problem& problem, Dataset& unseen);
+
+/// Drops the lookups that no tree reads, and renumbers the rest.
+void drop_unused_lookups(Model& model);
+
+}  // namespace boostbin

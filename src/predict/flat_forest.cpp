@@ -1,0 +1,77 @@
+#include "predict/flat_forest.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <limits>
+
+namespace boostbin {
+
+FlatForest::FlatForest(std::span<const Tree> trees, const TileLayout& layout) {
+  size_t nodes = 0;
+  for (const Tree& tree : trees) nodes += tree.size();
+  // The trees keep views of these, so they must never move.
+  nodes_.reserve(nodes);
+  values_.reserve(nodes);
+  for (const Tree& tree : trees) add(tree, layout);
+}
+
+void FlatForest::add(const Tree& tree, const TileLayout& layout) {
+  std::vector<uint32_t> depths(tree.size());
+  for (uint32_t index = 0; index < tree.size(); ++index) {
+    const Node& node = tree[index];
+    values_.push_back(node.value);
+    if (node.is_leaf()) {
+      nodes_.push_back({.left = index, .threshold = std::numeric_limits<float>::infinity()});
+      continue;
+    }
+    depths[node.left] = depths[node.left + 1] = depths[index] + 1;
+    FlatNode& flat = nodes_.emplace_back(FlatNode{.left = node.left,
+                                                  .slot = layout.slot_of(node.feature),
+                                                  .threshold = node.threshold,
+                                                  .missing_goes_right = !node.missing_goes_left});
+    if (layout.categories_in(flat.slot).has_value()) {
+      category_sets_.push_back(node.categories);
+      flat.category_set = category_sets_.size();
+    }
+  }
+  trees_.push_back({.nodes = std::span(nodes_).last(tree.size()),
+                    .values = std::span(values_).last(tree.size()),
+                    .depth = std::ranges::max(depths)});
+}
+
+template <bool has_categories>
+void FlatForest::traverse_group(const FlatTree& tree, const float* cells, size_t stride,
+                                uint32_t* ends) const {
+  const FlatNode* const nodes = tree.nodes.data();
+  std::array<uint32_t, Tile::group_rows> places{};
+  for (uint32_t level = 0, moved = 1; level < tree.depth && moved != 0; ++level) {
+    moved = 0;
+#pragma GCC unroll 16
+    for (size_t row = 0; row < places.size(); ++row) {
+      const FlatNode& node = nodes[places[row]];
+      const float cell = cells[(node.slot * stride) + row];
+      const uint32_t missing = std::isnan(cell) ? 1 : 0;
+      uint32_t right = cell > node.threshold ? 1 : 0;
+      if (has_categories && node.category_set != 0 && missing == 0) {
+        right = left_categories(node).test(static_cast<uint32_t>(cell)) ? 0 : 1;
+      }
+      const uint32_t next = node.left + (right | (missing & node.missing_goes_right));
+      moved |= next ^ places[row];
+      places[row] = next;
+    }
+  }
+  std::ranges::copy(places, ends);
+}
+
+void FlatForest::walk(const FlatTree& tree, const Tile& tile, uint32_t* ends) const {
+  for (size_t first = 0; first < tile.rows(); first += Tile::group_rows) {
+    if (category_sets_.empty()) {
+      traverse_group<false>(tree, tile.column(0) + first, tile.capacity(), ends + first);
+    } else {
+      traverse_group<true>(tree, tile.column(0) + first, tile.capacity(), ends + first);
+    }
+  }
+}
+
+}  // namespace boostbin

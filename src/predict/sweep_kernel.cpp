@@ -1,0 +1,150 @@
+#include "predict/sweep_kernel.hpp"
+
+#include "predict/tile.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "predict/sweep_kernel.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace boostbin::HWY_NAMESPACE {
+namespace hn = hwy::HWY_NAMESPACE;
+
+using SweepBytes = hn::CappedTag<int8_t, 64>;
+
+size_t sweep_width() { return hn::Lanes(SweepBytes()); }
+
+using SweepCells = hn::CappedTag<float, search_width>;
+using SweepRanks = hn::RebindToSigned<SweepCells>;
+
+/// One cell meets a whole block at once. That needs no gathers, which many processors run slowly.
+void search_ranks(std::span<const float> cells, std::span<const SearchLevel> levels, Ranks& ranks) {
+  const SweepCells floats;
+  ranks.fill(0);
+  for (const SearchLevel& level : levels) {
+    const SearchBlock* const blocks = level.data();
+    for (size_t row = 0; row < cells.size(); ++row) {
+      const auto cell = hn::Set(floats, cells[row]);
+      const float* const limits = blocks[ranks[row]].limits.data();
+      size_t rank = ranks[row] * search_width;
+      for (size_t first = 0; first < search_width; first += hn::Lanes(floats)) {
+        rank += hn::CountTrue(floats, hn::Gt(cell, hn::Load(floats, limits + first)));
+      }
+      ranks[row] = static_cast<int32_t>(rank);
+    }
+  }
+}
+
+void narrow_ranks(std::span<const float> cells, const Ranks& ranks, int32_t part,
+                  bool missing_goes_right, ByteColumn& column) {
+  static_assert(Tile::group_rows % search_width == 0);
+  const SweepRanks wholes;
+  const hn::Rebind<int8_t, SweepRanks> bytes;
+  const auto shift = hn::Set(wholes, lowest_byte - (part * thresholds_per_part));
+  const auto missing_byte =
+      hn::Set(wholes, lowest_byte + (missing_goes_right ? thresholds_per_part : 0));
+  for (size_t row = 0; row < cells.size(); row += hn::Lanes(wholes)) {
+    const auto cell = hn::LoadU(SweepCells(), &cells[row]);
+    const auto byte = hn::IfThenElse(hn::RebindMask(wholes, hn::Eq(cell, cell)),
+                                     hn::Add(hn::LoadU(wholes, &ranks[row]), shift), missing_byte);
+    // Demotion saturates, which is right for a rank outside this part.
+    hn::StoreU(hn::DemoteTo(bytes, byte), bytes, &column.rows[row]);
+  }
+}
+
+#if HWY_TARGET == HWY_SCALAR
+
+void sweep_steps(std::span<const SweepStep> steps, const CategoryTable* tables,
+                 const ByteColumn* columns, size_t rows, ByteColumn& places) {
+  for (size_t row = 0; row < rows; ++row) {
+    int8_t place = 0;
+    for (const SweepStep& step : steps) {
+      const int8_t byte = columns[step.column].rows[row];
+      const bool right =
+          step.table == 0
+              ? byte > static_cast<int8_t>(step.limit)
+              : (tables[step.table - 1][byte] & columns[step.column + 1].rows[row]) != 0;
+      if (right && place == static_cast<int8_t>(step.from)) place = static_cast<int8_t>(step.to);
+    }
+    places.rows[row] = place;
+  }
+}
+
+#else
+
+void sweep_steps(std::span<const SweepStep> steps, const CategoryTable* tables,
+                 const ByteColumn* columns, size_t rows, ByteColumn& places) {
+  const SweepBytes bytes;
+  const size_t lanes = hn::Lanes(bytes);
+  const auto spread = [&](uint32_t word) HWY_ATTR {
+    return hn::BitCast(bytes, hn::Set(hn::Repartition<uint32_t, SweepBytes>(), word));
+  };
+  // Four registers of rows share the cost of reading each step, and hide each other's latency.
+  for (size_t first = 0; first < rows; first += 4 * lanes) {
+    auto places0 = hn::Zero(bytes);
+    auto places1 = places0;
+    auto places2 = places0;
+    auto places3 = places0;
+    for (const SweepStep& step : steps) {
+      const auto from = spread(step.from);
+      const auto to = spread(step.to);
+      const auto move = [&](auto goes_right) HWY_ATTR {
+        places0 = hn::IfThenElse(hn::And(hn::Eq(places0, from), goes_right(0)), to, places0);
+        places1 = hn::IfThenElse(hn::And(hn::Eq(places1, from), goes_right(1)), to, places1);
+        places2 = hn::IfThenElse(hn::And(hn::Eq(places2, from), goes_right(2)), to, places2);
+        places3 = hn::IfThenElse(hn::And(hn::Eq(places3, from), goes_right(3)), to, places3);
+      };
+      const auto load = [&](size_t column, size_t quarter) HWY_ATTR {
+        return hn::Load(bytes, &columns[column].rows[first + (quarter * lanes)]);
+      };
+      if (step.table == 0) {
+        const auto limit = spread(step.limit);
+        move([&](size_t quarter) HWY_ATTR { return hn::Gt(load(step.column, quarter), limit); });
+      } else {
+        const auto table =
+            hn::LoadDup128(bytes, reinterpret_cast<const int8_t*>(tables[step.table - 1].data()));
+        move([&](size_t quarter) HWY_ATTR {
+          const auto byte = hn::TableLookupBytes(table, load(step.column, quarter));
+          return hn::Ne(hn::And(byte, load(step.column + 1, quarter)), hn::Zero(bytes));
+        });
+      }
+    }
+    hn::Store(places0, bytes, &places.rows[first]);
+    hn::Store(places1, bytes, &places.rows[first + lanes]);
+    hn::Store(places2, bytes, &places.rows[first + (2 * lanes)]);
+    hn::Store(places3, bytes, &places.rows[first + (3 * lanes)]);
+  }
+}
+
+#endif
+
+}  // namespace boostbin::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace boostbin {
+
+HWY_EXPORT(sweep_width);
+HWY_EXPORT(search_ranks);
+HWY_EXPORT(narrow_ranks);
+HWY_EXPORT(sweep_steps);
+
+void rank_cells(std::span<const float> cells, std::span<const SearchLevel> levels, Ranks& ranks) {
+  HWY_DYNAMIC_DISPATCH(search_ranks)(cells, levels, ranks);
+}
+
+void encode_ranks(std::span<const float> cells, const Ranks& ranks, int32_t part,
+                  bool missing_goes_right, ByteColumn& column) {
+  HWY_DYNAMIC_DISPATCH(narrow_ranks)(cells, ranks, part, missing_goes_right, column);
+}
+
+size_t sweep_lanes() { return HWY_DYNAMIC_DISPATCH(sweep_width)(); }
+
+void run_sweep(std::span<const SweepStep> steps, const CategoryTable* tables,
+               const ByteColumn* columns, size_t rows, ByteColumn& places) {
+  HWY_DYNAMIC_DISPATCH(sweep_steps)(steps, tables, columns, rows, places);
+}
+
+}  // namespace boostbin
+#endif

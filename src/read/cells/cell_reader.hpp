@@ -1,0 +1,71 @@
+#pragma once
+
+#include <cstddef>
+#include <limits>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "data/schema.hpp"
+#include "text/cells.hpp"
+#include "text/numbers.hpp"
+
+namespace boostbin {
+
+constexpr double missing_value = std::numeric_limits<double>::quiet_NaN();
+
+/// The share of its present cells that makes a column one of numbers, or of dates.
+constexpr bool is_nearly_all(uint64_t part, uint64_t whole) { return part * 10 >= whole * 9; }
+
+/// What is wrong with a number such as `1,234`, where `mark` is the comma, and what to do.
+std::string unclear_cause(char mark);
+std::string unclear_remedy(char mark);
+
+/// What the cells of one file mean, as numbers, dates and gaps.
+class CellReader {
+ public:
+  CellReader() = default;
+  CellReader(const Schema& schema, const NumberStyle& style);
+
+  [[nodiscard]] const NumberStyle& style() const { return style_; }
+  /// The reader for a column that the file gives a type, or else this one.
+  [[nodiscard]] const CellReader& for_column(bool is_typed) const {
+    return is_typed && typed_ ? *typed_ : *this;
+  }
+  /// A word for a gap, if an empty category is not one.
+  [[nodiscard]] std::string_view missing_word() const;
+
+  [[nodiscard]] bool is_missing(std::string_view text) const;
+  /// The number or date that `text` spells, NaN for a gap, and nothing for other text.
+  [[nodiscard]] std::optional<double> value(std::string_view text, ColumnType type) const;
+
+  struct Tally {
+    size_t missing_count = 0;
+    /// Cells of other text, and the first of them, raw.
+    size_t strays = 0;
+    std::string_view first_stray;
+    /// Those of the cells that are not plain decimals, while the style is not settled.
+    NumberClues clues;
+  };
+  /// Sets `values` to those of `cells`, with NaN for both gaps and strays.
+  Tally read(const Cells& cells, ColumnType type, std::vector<double>& values) const;
+
+  /// Says why the raw `cell` is not of `type`, and what to do about it.
+  [[nodiscard]] TextError stray_error(std::string_view cell, std::string_view column,
+                                      ColumnType type, std::string_view other_remedy) const;
+
+ private:
+  Tally copy_numbers(const Cells& cells, std::vector<double>& values) const;
+  [[nodiscard]] bool is_missing_number(double number) const;
+  [[nodiscard]] std::string stray_remedy(std::string_view text, ColumnType type) const;
+
+  NumberStyle style_;
+  Names missing_;
+  std::vector<double> missing_numbers_;
+  std::string date_format_;
+  std::shared_ptr<const CellReader> typed_;
+};
+
+}  // namespace boostbin

@@ -1,0 +1,229 @@
+#include "read/cells/conversion.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <utility>
+
+#include "boostbin/error.hpp"
+#include "read/cells/plain_decimals.hpp"
+#include "read/delimited/first_rows.hpp"
+#include "runtime/log.hpp"
+#include "runtime/parallel.hpp"
+#include "text/limits.hpp"
+#include "text/names.hpp"
+
+namespace boostbin {
+namespace {
+
+/// Logs a count for each of the first few columns that have one, and the total of the rest.
+void report_counts(const Schema& schema, const std::vector<uint64_t>& counts, std::string_view one,
+                   std::string_view many) {
+  constexpr size_t most = 10;
+  size_t columns = 0;
+  uint64_t rest = 0;
+  for (size_t column = 0; column < counts.size(); ++column) {
+    const uint64_t count = counts[column];
+    if (count == 0) continue;
+    if (++columns > most) {
+      rest += count;
+    } else {
+      log::warning("column {}: {} {}", shown(schema.columns[column].name), count,
+                   count == 1 ? one : many);
+    }
+  }
+  if (rest != 0) log::warning("{} more columns: {} {}", columns - most, rest, many);
+}
+
+/// Without names, a column added in front cannot be told from one added at the end.
+void warn_of_surplus_columns(const Source& source, const Schema& schema) {
+  if (source.layout.is_sparse() || source.layout.has_header) return;
+  size_t known = 0;
+  for (const std::string& name : expected_names(schema, schema.roles)) {
+    known = std::max<size_t>(known, numbered_name(name, 'c').value_or(0));
+  }
+  if (source.layout.names.size() <= known) return;
+  log::warning("{}: there are {} columns and no header; the first {} are taken for the model's",
+               source.file.name(), source.layout.names.size(), known);
+}
+
+}  // namespace
+
+void fail_too_many_rows(const Source& source) {
+  throw DataError(fmt::format("{}: the table has more rows than the limit of {}",
+                              source.file.name(), max_table_rows),
+                  "use a sample of the rows");
+}
+
+void RowCounter::number(RowBlock& block, const Rows& rows, const Source& source, bool limited) {
+  block.first_row = static_cast<uint32_t>(rows_);
+  rows_ += rows.size();
+  dropped_.add(rows.dropped());
+  if (limited && rows_ > max_table_rows) fail_too_many_rows(source);
+}
+
+Conversion::Conversion(const Schema& schema, TargetRules rules, bool strict)
+    : schema_(schema), rules_(std::move(rules)), strict_(strict), workers_(worker_count()) {
+  if (rules_.labelled && !schema.classes.empty())
+    rules_.classes = &classes_.emplace(schema.classes);
+  for (uint32_t index = 0; index < schema.columns.size(); ++index) {
+    const Column& column = schema.columns[index];
+    const bool is_category = column.type == ColumnType::category;
+    categories_of_.push_back(is_category ? &categories_.emplace_back(column.categories) : nullptr);
+    if (const auto number = numbered_name(column.name, 'f')) sparse_columns_.set(*number, index);
+  }
+}
+
+size_t Conversion::parse(size_t worker, Chunk chunk, const Source& source) {
+  Worker& own = workers_[worker];
+  const size_t lines = own.rows.parse(chunk, source, rules_, own.block.targets);
+  own.block.rows = own.rows.size();
+  own.missing_count.resize(schema_.columns.size());
+  own.truths.resize(schema_.columns.size());
+  own.unseen.resize(categories_.empty() ? 0 : schema_.columns.size());
+  source.layout.is_sparse() ? convert_sparse(own, source) : convert_dense(own, source);
+  return lines;
+}
+
+void Conversion::number(size_t worker, const Source& source) {
+  counter_.number(workers_[worker].block, workers_[worker].rows, source, rules_.labelled);
+}
+
+void Conversion::convert_dense(Worker& worker, const Source& source) const {
+  RowBlock& block = worker.block;
+  block.row_starts.clear();
+  block.columns.clear();
+  block.values.resize(schema_.columns.size() * block.rows);
+  for (size_t index = 0; index < schema_.columns.size() && block.rows != 0; ++index) {
+    const Column& column = schema_.columns[index];
+    const Cells cells = worker.rows.feature(source.features[index], column.type);
+    const CellReader& reader = source.cells.for_column(cells.is_typed);
+    float* const values = block.values.data() + (index * block.rows);
+    if (column.type == ColumnType::category) {
+      convert_categories(worker, cells, index, reader, values);
+    } else {
+      convert_numbers(worker, cells, index, reader, values);
+    }
+  }
+}
+
+void Conversion::convert_numbers(Worker& worker, const Cells& cells, size_t column,
+                                 const CellReader& reader, float* values) const {
+  const ColumnType type = schema_.columns[column].type;
+  const CellReader::Tally tally = reader.read(cells, type, worker.numbers);
+  std::string scratch;
+  for (size_t row = 0; tally.strays != 0 && row < cells.size(); ++row) {
+    if (!std::isnan(worker.numbers[row])) continue;
+    const std::string_view text = cell_text(cells[row], scratch);
+    if (reader.value(text, type)) continue;
+    const auto truth = type == ColumnType::number ? truth_number(text) : std::nullopt;
+    if (!truth) throw reader.stray_error(cells[row], schema_.columns[column].name, type, {});
+    worker.numbers[row] = *truth;
+    ++worker.truths[column];
+  }
+  worker.missing_count[column] += tally.missing_count;
+  round_to_floats(worker.numbers, values);
+}
+
+void Conversion::convert_categories(Worker& worker, const Cells& cells, size_t column,
+                                    const CellReader& reader, float* values) const {
+  const NameIndex& categories = *categories_of_[column];
+  const std::string& name = schema_.columns[column].name;
+  std::string scratch;
+  categories.find_exact(cells, worker.codes);
+  for (size_t row = 0; row < cells.size(); ++row) {
+    if (const uint32_t code = worker.codes[row]; code != Dictionary::absent) {
+      values[row] = static_cast<float>(code);
+      continue;
+    }
+    const std::string_view text = cell_text(cells[row], scratch);
+    values[row] = std::numeric_limits<float>::quiet_NaN();
+    if (reader.is_missing(text)) {
+      ++worker.missing_count[column];
+      continue;
+    }
+    check_text(cells[row], name);
+    if (const auto code = categories.find_category(text)) {
+      values[row] = static_cast<float>(*code);
+    } else if (strict_) {
+      fail_cell(cells[row], name,
+                fmt::format("the category {} was not seen in training", shown(text)),
+                "correct the cell, or leave out --strict to treat it as missing");
+    } else {
+      ++worker.unseen[column];
+    }
+  }
+}
+
+void Conversion::convert_sparse(Worker& worker, const Source& source) const {
+  SparseEntries& entries = worker.entries;
+  RowBlock& block = worker.block;
+  const size_t nans = worker.rows.read_entries(source.cells, schema_.absent, entries);
+  bool has_extra_columns = false;
+  for (uint32_t& index : entries.indices) {
+    index = sparse_columns_.find(index);
+    has_extra_columns |= index == IndexMap::absent;
+  }
+  if (has_extra_columns) {
+    entries.remove_if([&](size_t entry) { return entries.indices[entry] == IndexMap::absent; });
+  }
+  block.row_starts.swap(entries.row_starts);
+  block.columns.swap(entries.indices);
+  block.values.resize(entries.values.size());
+  round_to_floats(entries.values, block.values.data());
+
+  for (size_t entry = 0; nans != 0 && entry < block.values.size(); ++entry) {
+    if (std::isnan(block.values[entry])) ++worker.missing_count[block.columns[entry]];
+  }
+  if (schema_.absent == Absent::missing) {
+    for (uint64_t& missing_count : worker.missing_count) missing_count += block.rows;
+    for (const uint32_t column : block.columns) --worker.missing_count[column];
+  }
+}
+
+void Conversion::report(Cluster& cluster, const DroppedRows& dropped) const {
+  dropped.report();
+  std::vector<uint64_t> missing_count(schema_.columns.size());
+  std::vector<uint64_t> unseen(schema_.columns.size());
+  std::vector<uint64_t> truths(schema_.columns.size());
+  for (const Worker& worker : workers_) {
+    for (size_t column = 0; column < worker.missing_count.size(); ++column) {
+      if (!schema_.columns[column].has_missing)
+        missing_count[column] += worker.missing_count[column];
+      if (!worker.unseen.empty()) unseen[column] += worker.unseen[column];
+      truths[column] += worker.truths[column];
+    }
+  }
+  for (std::vector<uint64_t>* counts : {&missing_count, &unseen, &truths})
+    cluster.allreduce_counts(*counts);
+  report_counts(schema_, truths, "true or false, read as 1 or 0",
+                "of true or false, read as 1 or 0");
+  report_counts(schema_, unseen, "unseen category, treated as missing",
+                "unseen categories, treated as missing");
+  report_counts(schema_, missing_count, "missing value, where training had none",
+                "missing values, where training had none");
+}
+
+void bind_to_model(Source& source, Input& input, const Schema& schema, const TargetRules& rules,
+                   const DialectParameters& dialect, const std::function<void()>& read_early) {
+  source.layout = resolve_layout(source.file, input, dialect,
+                                 {expected_names(schema, rules.roles), schema.missing});
+  Roles roles = rules.roles;
+  if (!roles.weight.empty() && !ColumnFinder(source).find(roles.weight)) {
+    log::warning("{}: there is no column {}, so every row has the weight 1", source.file.name(),
+                 shown(roles.weight));
+    roles.weight.clear();
+  }
+  bind_columns(source, schema, roles);
+  warn_of_surplus_columns(source, schema);
+  if (rules.labelled) bind_label(source, roles);
+  sample_first_rows(input, source.layout,
+                    {.is_safe = [&] { return resolve_cells_so_far(source, schema, dialect); },
+                     .read = read_early});
+  resolve_cells(source, schema, dialect);
+  source.layout.sample = {};
+}
+
+}  // namespace boostbin

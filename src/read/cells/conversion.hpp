@@ -1,0 +1,88 @@
+#pragma once
+
+#include <cstdint>
+#include <deque>
+#include <functional>
+#include <optional>
+#include <vector>
+
+#include "data/row_block.hpp"
+#include "data/schema.hpp"
+#include "read/cells/index_map.hpp"
+#include "read/rows.hpp"
+#include "read/source.hpp"
+#include "text/names.hpp"
+
+namespace boostbin {
+
+[[noreturn]] void fail_too_many_rows(const Source& source);
+
+/// Counts a table's kept rows as their chunks take turns.
+class RowCounter {
+ public:
+  /// Sets `block.first_row`. With `limited`, a table past `max_table_rows` is refused.
+  void number(RowBlock& block, const Rows& rows, const Source& source, bool limited = true);
+
+  [[nodiscard]] uint64_t rows() const { return rows_; }
+  [[nodiscard]] const DroppedRows& dropped() const { return dropped_; }
+
+ private:
+  uint64_t rows_ = 0;
+  DroppedRows dropped_;
+};
+
+/// Turns chunks into blocks under a settled schema.
+class Conversion {
+ public:
+  /// `rules` get their classes from the schema. With `strict`, an unseen category is an error.
+  Conversion(const Schema& schema, TargetRules rules, bool strict);
+
+  struct Worker {
+    Rows rows;
+    RowBlock block;
+    SparseEntries entries;
+    std::vector<double> numbers;
+    std::vector<uint32_t> codes;
+    /// For each column, over all chunks so far.
+    std::vector<uint64_t> missing_count;
+    std::vector<uint64_t> unseen;
+    std::vector<uint64_t> truths;
+  };
+  Worker& worker(size_t index) { return workers_[index]; }
+
+  /// The first two stages of a pass over `source`. The block is then complete but for its groups.
+  size_t parse(size_t worker, Chunk chunk, const Source& source);
+  void number(size_t worker, const Source& source);
+
+  [[nodiscard]] const RowCounter& counter() const { return counter_; }
+  [[nodiscard]] const TargetRules& rules() const { return rules_; }
+  /// Logs the dropped rows, and of all ranks the unseen categories, the gaps where training had
+  /// none, and the truth values among numbers.
+  void report(Cluster& cluster, const DroppedRows& dropped) const;
+
+ private:
+  void convert_dense(Worker& worker, const Source& source) const;
+  void convert_numbers(Worker& worker, const Cells& cells, size_t column, const CellReader& reader,
+                       float* values) const;
+  void convert_categories(Worker& worker, const Cells& cells, size_t column,
+                          const CellReader& reader, float* values) const;
+  void convert_sparse(Worker& worker, const Source& source) const;
+
+  const Schema& schema_;
+  TargetRules rules_;
+  bool strict_;
+  std::optional<ClassIndex> classes_;
+  /// One for each column of categories, and where each column's is.
+  std::deque<NameIndex> categories_;
+  std::vector<const NameIndex*> categories_of_;
+  IndexMap sparse_columns_;
+  std::vector<Worker> workers_;
+  RowCounter counter_;
+};
+
+/// Binds a source to a model's schema, with the `roles` that are to be read. The first rows of a
+/// slow pipe go to `read_early`, if it is given, as soon as their meaning is sure.
+void bind_to_model(Source& source, Input& input, const Schema& schema, const TargetRules& rules,
+                   const DialectParameters& dialect, const std::function<void()>& read_early = {});
+
+}  // namespace boostbin

@@ -1,0 +1,183 @@
+#include "read/cells/number_style.hpp"
+
+#include <fmt/core.h>
+
+#include <map>
+#include <optional>
+#include <span>
+
+#include "boostbin/error.hpp"
+#include "read/cells/cell_reader.hpp"
+#include "runtime/log.hpp"
+
+namespace boostbin {
+namespace {
+
+char other_mark(char mark) { return mark == ',' ? '.' : ','; }
+
+NumberStyle given_style(const DialectParameters& dialect) {
+  const std::string& thousands = *dialect.thousands;
+  NumberStyle style{.decimal = thousands == "." ? ',' : '.', .settled = true};
+  if (dialect.decimal.given()) {
+    if (*dialect.decimal != "." && *dialect.decimal != ",") {
+      throw UsageError(fmt::format("decimal: {} is not a decimal mark", shown(*dialect.decimal)),
+                       "give '.' or ','");
+    }
+    style.decimal = dialect.decimal->front();
+  }
+  if (thousands.size() == 1) style.thousands = thousands.front();
+  if (!dialect.thousands.given()) style.thousands = other_mark(style.decimal);
+  if (style.thousands == style.decimal) {
+    throw UsageError("decimal and thousands are the same mark", "give each its own");
+  }
+  return style;
+}
+
+struct Witness {
+  const SampleRecord* row = nullptr;
+  uint32_t column = 0;
+
+  [[nodiscard]] const std::string& text() const { return row->cells[column]; }
+};
+
+/// The first sampled cell to give each clue, from the columns that are nearly all numbers.
+class Evidence {
+ public:
+  Evidence(const Layout& layout, const Schema& schema) : layout_(layout), reader_(schema, {}) {}
+
+  void gather(std::span<const uint32_t> columns) {
+    for (const uint32_t column : columns) {
+      if (!layout_.is_typed(column)) gather_column(column);
+    }
+  }
+
+  /// The style, if the cells show one and none of them disagrees.
+  [[nodiscard]] std::optional<NumberStyle> style() const {
+    return is_torn() ? std::nullopt : style_shown_by(clues_, delimiter());
+  }
+  [[nodiscard]] bool is_torn() const { return for_point() != nullptr && for_comma() != nullptr; }
+
+  [[nodiscard]] const Witness* for_point() const {
+    const Witness* const clear = find(NumberClue::decimal_point);
+    // Where commas separate fields, a bare 1.234 is too likely to be what it seems.
+    return clear == nullptr && delimiter() == ',' ? find(NumberClue::unclear_point) : clear;
+  }
+  [[nodiscard]] const Witness* for_comma() const {
+    for (const NumberClue clue : {NumberClue::decimal_comma, NumberClue::grouped_decimal_comma,
+                                  NumberClue::several_points}) {
+      if (clues_.has(clue)) return find(clue);
+    }
+    return nullptr;
+  }
+  /// A cell that has another value in each style.
+  [[nodiscard]] const Witness* unclear() const {
+    const Witness* const comma = find(NumberClue::unclear_comma);
+    return comma == nullptr && delimiter() != ',' ? find(NumberClue::unclear_point) : comma;
+  }
+  [[nodiscard]] bool may_be_addresses() const { return may_be_addresses_; }
+
+ private:
+  [[nodiscard]] char delimiter() const { return layout_.chunking.syntax.delimiter; }
+  [[nodiscard]] const Witness* find(NumberClue clue) const {
+    return clues_.has(clue) ? &witnesses_.at(clue) : nullptr;
+  }
+
+  void gather_column(uint32_t column) {
+    std::map<NumberClue, Witness> own;
+    size_t present = 0;
+    size_t numbers = 0;
+    for (const SampleRecord& row : layout_.sample) {
+      const std::string& text = row.cells[column];
+      if (text.empty() || reader_.is_missing(text)) continue;
+      ++present;
+      const NumberClue clue = number_clue(text);
+      if (clue == NumberClue::not_a_number) continue;
+      ++numbers;
+      own.try_emplace(clue, Witness{&row, column});
+    }
+    if (!is_nearly_all(numbers, present)) return;
+    if (own.size() == 1 && own.contains(NumberClue::several_points)) {
+      may_be_addresses_ = true;
+      return;
+    }
+    for (const auto& [clue, witness] : own) clues_.add(clue);
+    witnesses_.merge(own);
+  }
+
+  const Layout& layout_;
+  CellReader reader_;
+  NumberClues clues_;
+  std::map<NumberClue, Witness> witnesses_;
+  bool may_be_addresses_ = false;
+};
+
+std::optional<NumberStyle> fixed_style(const Layout& layout, const DialectParameters& dialect) {
+  if (dialect.decimal.given() || dialect.thousands.given()) return given_style(dialect);
+  return layout.is_sparse() ? std::optional(NumberStyle{.settled = true}) : std::nullopt;
+}
+
+/// Semicolons are what spreadsheets write where the comma is the decimal mark.
+NumberStyle open_style(const Layout& layout) {
+  return {.doubts_point = layout.chunking.syntax.delimiter == ';'};
+}
+
+}  // namespace
+
+std::optional<NumberStyle> style_shown_by(NumberClues clues, char delimiter) {
+  const bool is_grouped =
+      clues.has(NumberClue::grouped_decimal_comma) || clues.has(NumberClue::several_points);
+  if (is_grouped || clues.has(NumberClue::decimal_comma)) {
+    return NumberStyle{
+        .decimal = ',', .thousands = is_grouped || delimiter != ',' ? '.' : '\0', .settled = true};
+  }
+  if (!clues.has(NumberClue::decimal_point)) return std::nullopt;
+  return NumberStyle{.decimal = '.', .thousands = ',', .settled = true};
+}
+
+std::optional<NumberStyle> number_style_so_far(const Layout& layout, const NumberColumns& columns,
+                                               const DialectParameters& dialect,
+                                               const Schema& schema) {
+  if (const auto fixed = fixed_style(layout, dialect)) return fixed;
+  Evidence evidence(layout, schema);
+  evidence.gather(columns.read);
+  if (evidence.is_torn() || evidence.may_be_addresses()) return std::nullopt;
+  if (const auto style = evidence.style()) return style;
+  return evidence.unclear() == nullptr ? std::optional(open_style(layout)) : std::nullopt;
+}
+
+NumberStyle resolve_number_style(const std::string& file, const Layout& layout,
+                                 const NumberColumns& columns, const DialectParameters& dialect,
+                                 const Schema& schema) {
+  if (const auto fixed = fixed_style(layout, dialect)) return *fixed;
+  const auto place = [&](const Witness& witness) {
+    return fmt::format("{}: column {}: {}", layout.place(file, witness.row->line),
+                       shown(layout.names[witness.column]), shown(witness.text()));
+  };
+  Evidence evidence(layout, schema);
+  evidence.gather(columns.read);
+  if (evidence.is_torn()) {
+    const Witness& comma = *evidence.for_comma();
+    const Witness& point = *evidence.for_point();
+    const bool has_comma = comma.text().find(',') != std::string::npos;
+    throw DataError(fmt::format("{} has {}, but {} in column {} has a decimal point", place(comma),
+                                has_comma ? "a decimal comma" : "points between thousands",
+                                shown(point.text()), shown(layout.names[point.column])),
+                    "correct the cell, or set --decimal to '.' or ','");
+  }
+  if (const auto style = evidence.style()) return *style;
+  if (evidence.unclear() == nullptr) return open_style(layout);
+
+  const Witness unclear = *evidence.unclear();
+  evidence.gather(columns.unread);
+  if (const auto style = evidence.style()) return *style;
+  const char mark = unclear.text().find(',') != std::string::npos ? ',' : '.';
+  if (mark == ',' || open_style(layout).doubts_point) {
+    throw DataError(fmt::format("{} {}", place(unclear), unclear_cause(mark)),
+                    unclear_remedy(mark));
+  }
+  log::warning("{} {}, and is taken for the first; {}", place(unclear), unclear_cause(mark),
+               unclear_remedy(mark));
+  return {};
+}
+
+}  // namespace boostbin

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "data/side_column.hpp"
+#include "read/rows.hpp"
+#include "read/source.hpp"
+
+namespace boostbin {
+
+/// Fills side columns from the chunks of one file. Any number of threads may share one.
+class SideReader {
+ public:
+  /// `rows` are those of the whole table. Throws `UsageError` if the file lacks a column.
+  SideReader(std::span<SideColumn> columns, const Source& source, uint32_t rows);
+
+  [[nodiscard]] std::span<const uint32_t> positions() const { return positions_; }
+
+  /// For the stage of parsing, where a fault still has its line.
+  void check(const Rows& rows) const;
+  void copy(const Rows& rows, uint32_t first_row) const;
+
+ private:
+  [[nodiscard]] double time_of(const Cells& cells, size_t row, const SideColumn& column) const;
+
+  std::span<SideColumn> columns_;
+  const CellReader& cells_;
+  std::vector<uint32_t> positions_;
+};
+
+/// Where a file holds the column that `flag` names. Throws `UsageError` if it has none.
+uint32_t find_named_column(const Source& source, const std::string& name, std::string_view flag);
+
+}  // namespace boostbin

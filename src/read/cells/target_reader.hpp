@@ -1,0 +1,127 @@
+#pragma once
+
+// The columns with a role: which rows they drop, and what the others' targets are.
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "data/row_block.hpp"
+#include "data/schema.hpp"
+#include "read/cells/cell_reader.hpp"
+#include "task/traits.hpp"
+#include "text/dictionary.hpp"
+#include "text/names.hpp"
+
+namespace boostbin {
+
+/// Finds a label among the classes, however it is spelt.
+class ClassIndex {
+ public:
+  explicit ClassIndex(const Names& classes);
+
+  /// `number` is the value of `text`, or NaN.
+  [[nodiscard]] std::optional<size_t> find(std::string_view text, double number) const;
+  [[nodiscard]] const Names& classes() const { return classes_; }
+  [[nodiscard]] const NameIndex& by_name() const { return by_name_; }
+
+ private:
+  Names classes_;
+  NameIndex by_name_;
+  std::map<double, size_t> by_number_;
+};
+
+struct TargetRules {
+  Roles roles;
+  /// Whether there is a label to read.
+  bool labelled = true;
+  /// The range that a numeric label must lie in.
+  ObjectiveKind objective = ObjectiveKind::squared;
+  /// With classes, a label becomes its index.
+  const ClassIndex* classes = nullptr;
+  /// While the survey has yet to see what kind of label there is, text is let through as NaN.
+  bool label_may_be_text = false;
+  BadRows bad_rows = BadRows::error;
+};
+
+/// A chunk's cells for each role.
+struct RoleCells {
+  std::optional<Cells> label;
+  std::optional<Cells> weight;
+  std::optional<Cells> group;
+  std::optional<Cells> offset;
+  std::optional<Cells> exposure;
+  std::optional<Cells> event;
+};
+
+struct DroppedRows {
+  uint64_t bad = 0;
+  uint64_t weightless = 0;
+
+  void add(const DroppedRows& more) {
+    bad += more.bad;
+    weightless += more.weightless;
+  }
+  void report() const;
+};
+
+/// Removes the items whose flag is set.
+void remove_flagged(auto& items, std::span<const uint8_t> flags) {
+  size_t kept = 0;
+  for (size_t index = 0; index < items.size(); ++index) {
+    if (flags[index] == 0) items[kept++] = items[index];
+  }
+  items.resize(kept);
+}
+
+class TargetReader {
+ public:
+  /// Sets all of `targets` but the groups, for the rows that are kept. Returns a flag for each row
+  /// that is not, or nothing if all are.
+  std::span<const uint8_t> read(const RoleCells& cells, size_t rows, const CellReader& reader,
+                                const TargetRules& rules, Targets& targets, DroppedRows& dropped);
+
+ private:
+  struct Role;
+
+  void read_weights(const Role& role, RowVector<float>& weights);
+  void read_labels(const Role& role, RowVector<double>& labels);
+  void read_classes(const Role& role, RowVector<double>& labels);
+  void add_offsets(const Role& role, bool is_exposure, RowVector<double>& offsets);
+  void read_events(const Role& role, RowVector<uint8_t>& events);
+  void check_groups(const Role& role);
+
+  /// Skips the row or throws. `need` completes "the label must be ".
+  [[nodiscard]] bool is_missing(const Role& role, std::string_view text) const;
+  void reject(const Role& role, size_t row, std::string_view need);
+
+  const CellReader* reader_ = nullptr;
+  const TargetRules* rules_ = nullptr;
+  std::vector<double> numbers_;
+  std::vector<uint32_t> codes_;
+  std::vector<uint8_t> flags_;
+  DroppedRows dropped_;
+  std::string scratch_;
+};
+
+/// The names of a table's queries.
+class GroupNames {
+ public:
+  /// Appends a provisional number for each cell. For one thread at a time.
+  void add(const Cells& cells, RowVector<uint32_t>& groups);
+  /// Ends the adding, and puts the names of all ranks in byte order.
+  void settle(Cluster& cluster = lone_process());
+  [[nodiscard]] uint32_t settled(uint32_t provisional) const { return ranks_[provisional]; }
+  /// Sets the settled number of each cell. Returns false if one was never added.
+  bool find(const Cells& cells, RowVector<uint32_t>& groups) const;
+
+ private:
+  Dictionary names_;
+  std::vector<uint32_t> ranks_;
+};
+
+}  // namespace boostbin

@@ -1,0 +1,183 @@
+#include "read/columnar/batch_pass.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <atomic>
+#include <numeric>
+#include <optional>
+#include <vector>
+
+#include "boostbin/error.hpp"
+#include "read/parquet/parquet_file.hpp"
+#include "runtime/parallel.hpp"
+#include "runtime/sequencer.hpp"
+
+namespace boostbin {
+namespace {
+
+std::vector<uint32_t> needed_columns(const Source& source, std::span<const uint32_t> extra) {
+  std::vector<uint32_t> positions = source.features;
+  positions.insert(positions.end(), extra.begin(), extra.end());
+  for_each_role(
+      [&](std::string_view /*key*/, std::optional<uint32_t> position) {
+        if (position) positions.push_back(*position);
+      },
+      source.roles);
+  std::ranges::sort(positions);
+  positions.erase(std::ranges::unique(positions).begin(), positions.end());
+  for (const uint32_t position : positions) {
+    const ParquetColumn& column = source.layout.parquet->columns()[position];
+    if (column.unreadable.empty()) continue;
+    throw DataError(fmt::format("{}: column {}: it holds {}, which cannot be read as cells",
+                                source.file.name(), shown(column.name), column.unreadable),
+                    "write it as columns of numbers, strings or dates, or in training list it in "
+                    "--ignore");
+  }
+  return positions;
+}
+
+class BatchPass {
+ public:
+  BatchPass(const Source& source, const ParquetPass& pass, const ChunkStages& stages)
+      : source_(source),
+        file_(*source.layout.parquet),
+        stages_(stages),
+        end_(std::min(pass.end, file_.rows())),
+        begin_(std::min(pass.begin, end_)),
+        positions_(needed_columns(source, pass.extra_columns)),
+        slots_(file_.columns().size()),
+        cursors_(file_.open(positions_)),
+        batch_rows_(choose_batch_rows(pass.block_divisor)),
+        decoded_(std::min(positions_.size(), most_lanes)) {
+    for (size_t slot = 0; slot < positions_.size(); ++slot) slots_[positions_[slot]] = slot;
+  }
+
+  void run() {
+    parallel_for(worker_count(), [&](size_t worker) { work(worker); });
+    sequencer_.rethrow();
+  }
+
+ private:
+  /// The columns of a wide file share their turns, which would otherwise cost more than decoding.
+  static constexpr size_t most_lanes = 64;
+
+  /// Batches stay within a core's cache, unless that would leave a column with very few cells.
+  [[nodiscard]] uint64_t choose_batch_rows(size_t divisor) const {
+    size_t row_bytes = sizeof(uint32_t);
+    for (const uint32_t position : positions_) row_bytes += file_.columns()[position].row_bytes;
+    constexpr size_t wanted_rows = 256;
+    const size_t bytes = std::clamp(row_bytes * wanted_rows, size_t{256} << 10, size_t{4} << 20);
+    // Strings from a dictionary take more room than the file shows.
+    constexpr size_t most_rows = 4096;
+    return std::max<size_t>(std::min(bytes / row_bytes, most_rows) / divisor, 1);
+  }
+
+  void work(size_t worker) {
+    ColumnBatch batch{.columns = std::vector<BatchColumn>(positions_.size()), .slots = slots_};
+    while (!sequencer_.failed()) {
+      const uint64_t number = claimed_++;
+      const uint64_t first = begin_ + (number * batch_rows_);
+      if (first >= end_) return;
+      batch.rows = std::min(batch_rows_, end_ - first);
+      try {
+        if (!decode(number, first, batch)) return;
+        parse(worker, first, batch);
+        if (!sequencer_.take(numbered_, number, [&] { stages_.number(worker); })) return;
+        stages_.consume(worker);
+        if (stages_.emit) sequencer_.take(emitted_, number, [&] { stages_.emit(worker); });
+      } catch (...) {
+        sequencer_.fail(number);
+      }
+    }
+  }
+
+  /// Returns false if an earlier batch has failed.
+  bool decode(uint64_t number, uint64_t first, ColumnBatch& batch) {
+    for (size_t lane = 0; lane < decoded_.size(); ++lane) {
+      const auto decode_lane = [&] {
+        for (size_t slot = lane; slot < positions_.size(); slot += decoded_.size()) {
+          BatchColumn& column = batch.columns[slot];
+          column.start(file_.columns()[positions_[slot]].kind, source_.cells.missing_word());
+          cursors_[slot]->read(first, first + batch.rows, column);
+        }
+      };
+      if (!sequencer_.take(decoded_[lane], number, decode_lane)) return false;
+    }
+    return true;
+  }
+
+  /// Parsing goes column by column, so the rows before a fault are searched for an earlier one.
+  void parse(size_t worker, uint64_t first, ColumnBatch& batch) const {
+    std::optional<TextError> fault;
+    while (batch.rows != 0) {
+      try {
+        stages_.parse(worker, {.batch = &batch});
+        break;
+      } catch (const TextError& error) {
+        fault = error;
+        batch.rows = row_of(error, batch);
+      }
+    }
+    if (!fault) return;
+    throw DataError(fmt::format("{}: {}", source_.place(first + batch.rows + 1), fault->what()),
+                    fault->remedy);
+  }
+
+  static uint32_t row_of(const TextError& fault, const ColumnBatch& batch) {
+    for (const BatchColumn& column : batch.columns) {
+      if (const auto row = column.row_at(fault.place)) return std::min(*row, batch.rows - 1);
+    }
+    return 0;
+  }
+
+  const Source& source_;
+  const ParquetFile& file_;
+  const ChunkStages& stages_;
+  uint64_t end_;
+  uint64_t begin_;
+  std::vector<uint32_t> positions_;
+  std::vector<uint32_t> slots_;
+  ColumnCursors cursors_;
+  uint64_t batch_rows_;
+
+  std::atomic<uint64_t> claimed_ = 0;
+  Sequencer sequencer_;
+  std::vector<Sequencer::Counter> decoded_;
+  Sequencer::Counter numbered_ = 0;
+  Sequencer::Counter emitted_ = 0;
+};
+
+}  // namespace
+
+void for_each_batch(const Source& source, const ParquetPass& pass, const ChunkStages& stages) {
+  BatchPass(source, pass, stages).run();
+}
+
+Sample sample_parquet(const Source& source) {
+  const ParquetFile& file = *source.layout.parquet;
+  const size_t width = file.columns().size();
+  constexpr size_t wanted_cells = 16'000;
+  std::vector<uint32_t> rows(
+      std::min(file.rows(), std::clamp<uint64_t>(wanted_cells / (width + 1), 12, 1000)));
+  std::iota(rows.begin(), rows.end(), 0);
+  Sample sample;
+  for (const uint32_t row : rows) sample.push_back({.cells = Names(width), .line = row + 1});
+
+  const std::vector<uint32_t> positions = needed_columns(source, {});
+  ColumnCursors cursors = file.open(positions);
+  BatchColumn column;
+  std::string scratch;
+  for (size_t slot = 0; slot < positions.size(); ++slot) {
+    column.start(file.columns()[positions[slot]].kind, {});
+    cursors[slot]->read(0, rows.size(), column);
+    cursors[slot].reset();
+    const Cells cells = column.cells(rows);
+    for (const uint32_t row : rows) {
+      sample[row].cells[positions[slot]] = cell_text(cells[row], scratch);
+    }
+  }
+  return sample;
+}
+
+}  // namespace boostbin

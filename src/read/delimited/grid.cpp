@@ -1,0 +1,75 @@
+#include "read/delimited/grid.hpp"
+
+#include <algorithm>
+
+#include "text/spelling.hpp"
+
+namespace boostbin {
+namespace {
+
+/// Returns whether a line end was among them.
+bool clear_marks(ByteMarks& marks, size_t begin, size_t end) {
+  uint64_t line_ends = 0;
+  constexpr size_t word_bits = 64;
+  for (size_t word = begin / word_bits; word * word_bits < end; ++word) {
+    const size_t base = word * word_bits;
+    uint64_t cleared = ~uint64_t{0};
+    if (begin > base) cleared <<= begin - base;
+    if (end < base + word_bits) cleared &= (uint64_t{1} << (end - base)) - 1;
+    marks.cell_ends[word] &= ~cleared;
+    line_ends |= marks.line_ends[word] & cleared;
+    marks.line_ends[word] &= ~cleared;
+  }
+  return line_ends != 0;
+}
+
+}  // namespace
+
+void Grid::split(std::span<char> text, const Syntax& syntax) {
+  text_ = {text.data(), text.size()};
+  flaw_.reset();
+  const bool is_csv = syntax.format == FileFormat::csv;
+  const std::vector<Literal> literals = find_literals(text_, syntax);
+  for (const Literal& literal : literals) {
+    if (literal.kind == Literal::Kind::comment) {
+      std::fill(text.begin() + literal.begin, text.begin() + literal.end, ' ');
+    } else if (!flaw_) {
+      check_quotes(literal, syntax.delimiter);
+    }
+  }
+
+  const char delimiter = syntax.delimiter;
+  const MarkCounts counts = mark_bytes(
+      text_, is_csv ? std::array{delimiter, delimiter, delimiter} : std::array{' ', '\t', ':'},
+      marks_);
+  lines_ = counts.lines;
+  has_quoted_line_breaks_ = false;
+  if (is_csv) {
+    for (const Literal& literal : literals) {
+      has_quoted_line_breaks_ |= clear_marks(marks_, literal.begin, literal.end);
+    }
+  }
+
+  starts_.resize(std::max(starts_.size(), 1 + counts.cell_ends + listing_slack));
+  record_starts_.resize(1 + (2 * counts.lines) + listing_slack);
+  record_starts_.resize(1 + list_marks(marks_, starts_.data() + 1, record_starts_.data() + 1));
+}
+
+void Grid::check_quotes(const Literal& literal, char delimiter) {
+  const char* const place = text_.data() + literal.begin;
+  const char* const remedy = "put such a field in quotes, and write each quote within it twice";
+  if (literal.kind == Literal::Kind::unclosed) {
+    flaw_.emplace(place, "a quote opens here and is never closed", remedy);
+    return;
+  }
+  const auto ends_cell = [&](char letter) { return letter == delimiter || is_line_end(letter); };
+  const std::string_view after = text_.substr(literal.end);
+  if (without_blanks({after.begin(), std::ranges::find_if(after, ends_cell)}).empty()) return;
+  // Text after the closing quote is harmless, unless the quotes decide where the field ends.
+  if (std::any_of(place, text_.data() + literal.end, ends_cell)) {
+    flaw_.emplace(place, "a quote opens here, and more text follows the quote that closes it",
+                  remedy);
+  }
+}
+
+}  // namespace boostbin

@@ -1,0 +1,332 @@
+#include "read/delimited/layout.hpp"
+#include "read/bytes/cache_signature.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <optional>
+#include <utility>
+
+#include "boostbin/error.hpp"
+#include "read/delimited/header.hpp"
+#include "read/delimited/stray_quotes.hpp"
+#include "read/parquet/parquet_file.hpp"
+#include "read/parquet/parquet_layout.hpp"
+#include "runtime/log.hpp"
+#include "text/cells.hpp"
+#include "text/limits.hpp"
+#include "text/names.hpp"
+#include "text/numbers.hpp"
+#include "text/spelling.hpp"
+
+namespace boostbin {
+namespace {
+
+constexpr size_t head_bytes = size_t{32} << 10;
+constexpr size_t head_lines = 12;
+constexpr size_t format_lines = 1000;
+
+/// Pieces stay within a core's cache, unless that would leave a column with very few cells in each.
+size_t choose_piece_bytes(const Input& input, std::string_view lines, bool is_sparse) {
+  if (input.head_is_all() && input.head().size() < head_bytes) return head_bytes;
+  constexpr size_t wanted_rows = 256;
+  const size_t row_bytes = lines.size() / (count_lines(lines) + 1);
+  return std::clamp(row_bytes * wanted_rows, size_t{is_sparse ? 1024U : 256U} << 10,
+                    size_t{4} << 20);
+}
+
+void refuse_other_formats(const Input& input) {
+  struct Signature {
+    std::string_view magic;
+    std::string_view kind;
+  };
+  static constexpr std::array<Signature, 7> signatures{{{"\xff\xfe", "UTF-16 text"},
+                                                        {"\xfe\xff", "UTF-16 text"},
+                                                        {"PK\x03\x04", "a workbook or zip archive"},
+                                                        {"\xd0\xcf\x11\xe0", "a workbook"},
+
+                                                        {"BZh91AY", "a bzip2 file"},
+                                                        {"\xfd\x37zXZ", "an xz file"},
+                                                        {"\x1f\x8b", "compressed twice"}}};
+  const std::string_view head = input.head();
+  refuse_cache_as_table(head, input.name());
+  // A lone NUL is a flaw in one cell, and is refused with its line.
+  const bool is_binary = std::ranges::count(without_padding(head).substr(0, 512), '\0') > 1;
+  const auto* const match = std::ranges::find_if(
+      signatures, [&](const Signature& signature) { return head.starts_with(signature.magic); });
+  if (match == signatures.end() && !is_binary) return;
+  throw DataError(fmt::format("{}: this is {}, not UTF-8 text", input.name(),
+                              match != signatures.end() ? match->kind : "binary data or UTF-16"),
+                  "save the table as CSV in UTF-8; gzip and zstd are read as they are");
+}
+
+/// `tab`, `\t` and `space` are easier to type than what they stand for.
+char given_delimiter(const std::string& text) {
+  if (text == "tab" || text == "\\t") return '\t';
+  if (text == "space") return ' ';
+  if (text.size() == 1 && text[0] != '"' && !is_line_end(text[0])) return text[0];
+  throw UsageError(fmt::format("delimiter: {} cannot separate fields", shown(text)),
+                   "give one character other than a quote, or 'tab'");
+}
+
+struct SparseSigns {
+  bool first_line_fits = false;
+  size_t sparse_lines = 0;
+  size_t other_lines = 0;
+  /// Sparse lines that could as well be tab-separated times, such as 12:30.
+  size_t clock_lines = 0;
+  bool has_queries = false;
+};
+
+bool starts_with_entry(std::string_view text) {
+  const size_t colon = text.find_first_not_of("0123456789");
+  return text.starts_with("qid:") || (colon != 0 && colon < text.size() && text[colon] == ':');
+}
+
+/// What is between the tabs of a line, after its first field.
+struct TabbedFields {
+  bool are_entries = true;
+  bool are_times = true;
+};
+
+TabbedFields look_between_tabs(std::string_view line) {
+  size_t tab = line.find('\t');
+  TabbedFields fields{.are_times = tab != std::string_view::npos};
+  for (; tab != std::string_view::npos; tab = line.find('\t')) {
+    line.remove_prefix(tab + 1);
+    const std::string_view field = without_blanks(line.substr(0, line.find('\t')));
+    if (field.empty()) continue;
+    const std::string_view word = field.substr(0, field.find(' '));
+    fields.are_entries &= starts_with_entry(word) && std::ranges::count(word, ':') == 1;
+    fields.are_times &= field.find_first_not_of("0123456789:") == std::string_view::npos &&
+                        field.find(':') + 3 == field.size();
+  }
+  return fields;
+}
+
+SparseSigns look_for_libsvm(std::string_view text) {
+  SparseSigns signs;
+  for (size_t lines = 0; !text.empty() && lines < format_lines;) {
+    std::string_view line = text.substr(0, std::min(text.find('\n'), text.size()));
+    line = line.substr(0, line.find('\r'));
+    text.remove_prefix(std::min(line.size() + 1, text.size()));
+    line = without_blanks(line.substr(0, line.find('#')));
+    if (line.empty()) continue;
+    const size_t label_end = std::min(line.find_first_of(" \t"), line.size());
+    const TabbedFields tabbed = look_between_tabs(line);
+    const bool is_sparse =
+        tabbed.are_entries &&
+        (starts_with_entry(line) || starts_with_entry(without_blanks(line.substr(label_end)))) &&
+        line.find_first_of(",;|") == std::string_view::npos;
+    const bool fits = is_sparse || parse_number(line);
+    if (lines++ == 0) signs.first_line_fits = fits;
+    signs.sparse_lines += is_sparse ? 1 : 0;
+    signs.clock_lines += is_sparse && tabbed.are_times ? 1 : 0;
+    signs.other_lines += fits ? 0 : 1;
+    signs.has_queries = signs.has_queries || line.find("qid:") != std::string_view::npos;
+  }
+  return signs;
+}
+
+class LayoutSearch {
+ public:
+  LayoutSearch(Input& input, const DialectParameters& dialect, const Expectation& expected)
+      : input_(input), dialect_(dialect), expected_(expected) {}
+
+  Layout run() {
+    skip_preamble();
+    for (;;) {
+      const bool is_enough =
+          input_.head_is_all() || input_.head().size() > max_line_bytes ||
+          (input_.head().size() >= head_bytes && count_lines(input_.head()) >= head_lines);
+      // A slow pipe is not waited for once its layout is beyond doubt.
+      if ((is_enough || pipe_paused_) && try_head(is_enough)) break;
+      read_more();
+    }
+    line_ += count_lines(input_.head().substr(0, rows_begin_));
+    input_.skip(rows_begin_);
+    layout_.chunking.first_line = line_;
+    layout_.rows_offset = input_.position();
+    return std::move(layout_);
+  }
+
+ private:
+  void read_more() {
+    const size_t wanted = std::max(head_bytes, input_.head().size() / 2);
+    pipe_paused_ = input_.extend_head(wanted) < wanted;
+  }
+
+  /// The whole lines read so far.
+  [[nodiscard]] std::string_view lines() const {
+    std::string_view head = input_.head();
+    if (input_.head_is_all()) return without_padding(head);
+    head = without_last_return(head);
+    return head.substr(0, head.find_last_of("\r\n") + 1);
+  }
+
+  std::string_view next_line() {
+    while (lines().empty() && !input_.head_is_all()) {
+      if (input_.head().size() > max_line_bytes) fail_long_line(input_.name(), line_);
+      read_more();
+      if (input_.position() == 0) refuse_other_formats(input_);
+    }
+    const size_t length = first_line(lines());
+    return length != 0 ? lines().substr(0, length) : lines();
+  }
+
+  void skip_line() {
+    input_.skip(next_line().size());
+    ++line_;
+  }
+
+  /// The byte-order mark, `skip_rows` and Excel's `sep=` line.
+  void skip_preamble() {
+    const bool has_mark = next_line().starts_with(byte_order_mark);
+    refuse_other_formats(input_);
+    if (has_mark) input_.skip(byte_order_mark.size());
+    skip_separator_line();
+    while (std::cmp_less_equal(line_, *dialect_.skip_rows) && !next_line().empty()) skip_line();
+    skip_separator_line();
+    if (dialect_.delimiter.given()) delimiters_ = given_delimiter(*dialect_.delimiter);
+    // Counting takes no memory, and cutting so wide a line into cells would take much.
+    for (const char delimiter : delimiters_) {
+      check_width(std::ranges::count(next_line(), delimiter), line_);
+    }
+  }
+
+  void check_width(size_t columns, uint64_t line) const {
+    if (columns <= max_csv_columns) return;
+    throw DataError(fmt::format("{}:{}: there are more columns than the limit of {}", input_.name(),
+                                line, max_csv_columns),
+                    "save a table this wide as LibSVM");
+  }
+
+  void skip_separator_line() {
+    std::string_view line = next_line();
+    if (line.starts_with('"')) line.remove_prefix(1);
+    constexpr size_t prefix = 4;
+    if (line.size() <= prefix || folded_name(line.substr(0, prefix)) != "sep=") return;
+    const std::string rest{line[prefix], '"', '\r', '\n', ' '};
+    if (is_line_end(line[prefix]) || line.find_first_not_of(rest, prefix) != line.npos) return;
+    delimiters_ = line[prefix];
+    skip_line();
+  }
+
+  /// Settles the layout from what has been read, if that is enough or leaves no doubt.
+  bool try_head(bool is_enough) {
+    const std::string_view text = lines();
+    layout_.chunking.syntax.comment = *dialect_.comment;
+    const SparseSigns signs = look_for_libsvm(text);
+    const bool is_sparse = is_libsvm(signs, is_enough);
+    layout_.chunking.piece_bytes = choose_piece_bytes(input_, text, is_sparse);
+    if (is_sparse) {
+      layout_.chunking.syntax.format = FileFormat::libsvm;
+      layout_.has_queries = signs.has_queries;
+      return is_enough || signs.first_line_fits;
+    }
+    const auto has_header =
+        dialect_.header.given() ? std::optional(*dialect_.header) : std::nullopt;
+    const Heading heading =
+        find_heading(text, layout_.chunking.syntax, delimiters_, has_header, expected_);
+    const bool is_unfinished = heading.width == 0 && !input_.head_is_all();
+    if (is_unfinished && input_.head().size() > max_line_bytes)
+      fail_long_line(input_.name(), line_);
+    if (is_unfinished || !(is_enough || heading.confirmed)) return false;
+    if (!heading.is_named && !heading.confirmed) refuse_runaway_quote(text, heading);
+    adopt(text, heading);
+    return true;
+  }
+
+  [[nodiscard]] bool is_libsvm(const SparseSigns& signs, bool is_enough) const {
+    if (dialect_.format.given()) return *dialect_.format == FileFormat::libsvm;
+    if (dialect_.delimiter.given() || !signs.first_line_fits) return false;
+    const Names& names = expected_.names;
+    const bool expects_table = !names.empty() && !numbered_name(names.front(), 'f');
+    if (expects_table && signs.clock_lines == signs.sparse_lines) return false;
+    if (signs.sparse_lines + signs.other_lines != 0) return signs.sparse_lines >= signs.other_lines;
+    // Nothing but lone numbers: labels of rows without entries, or one column.
+    return is_enough;
+  }
+
+  /// A quote that a title leaves open takes the header with it.
+  void refuse_runaway_quote(std::string_view text, const Heading& heading) const {
+    const auto quote =
+        find_runaway_quote(text, {.delimiter = heading.delimiter, .comment = *dialect_.comment});
+    if (!quote) return;
+    // The head may merely end within a field.
+    const bool may_close = quote->kind == Literal::Kind::unclosed && !input_.head_is_all();
+    if (may_close && quote->begin > text.size() / 2) return;
+    const uint64_t line = line_ + count_lines(text.substr(0, quote->begin));
+    throw DataError(
+        fmt::format("{}:{}: a quote opens here and is not closed on its line", input_.name(), line),
+        fmt::format("close or remove the quote; if the line is a title, set --skip-rows {}", line));
+  }
+
+  void adopt(std::string_view text, const Heading& heading) {
+    if (heading.width == 0) {
+      throw DataError(fmt::format("{}: there is no table in it, not even a header", input_.name()),
+                      "check what wrote the file, and --skip-rows and --comment if they are set");
+    }
+    layout_.chunking.syntax.delimiter = heading.delimiter;
+    const Sample sample = take_sample(text, layout_.chunking.syntax, line_, heading.titles + 1);
+    const SampleRecord& top = sample[heading.titles];
+    refuse_runaway_quote(text.substr(0, top.end), heading);
+    check_width(top.cells.size(), top.line);
+    if (heading.titles != 0) {
+      log::write(
+          heading.has_header && !heading.has_doubtful_title ? log::Level::info
+                                                            : log::Level::warning,
+          fmt::format("{}: the table starts at line {}; what is above it is taken for a title",
+                      input_.name(), top.line));
+    }
+    name_columns(top, heading);
+    const size_t skipped = heading.titles + (heading.has_header ? 1 : 0);
+    if (skipped != 0) rows_begin_ = sample[skipped - 1].end;
+  }
+
+  void name_columns(const SampleRecord& top, const Heading& heading) {
+    layout_.has_header = heading.has_header;
+    layout_.header_line = top.line;
+    if (heading.has_header) layout_.header_words = HeaderWords(top.cells);
+    for (size_t column = 0; column < heading.width; ++column) {
+      const bool unnamed = !heading.has_header || top.cells[column].empty();
+      layout_.unnamed.push_back(unnamed);
+      layout_.names.push_back(unnamed ? fmt::format("c{}", column + 1) : top.cells[column]);
+      try {
+        check_text(layout_.names.back(), layout_.names.back());
+      } catch (const TextError& error) {
+        throw DataError(fmt::format("{}:{}: {}", input_.name(), top.line, error.what()),
+                        error.remedy);
+      }
+    }
+  }
+
+  Input& input_;
+  const DialectParameters& dialect_;
+  const Expectation& expected_;
+  std::string delimiters_ = ",\t;|";
+  uint64_t line_ = 1;
+  bool pipe_paused_ = false;
+  size_t rows_begin_ = 0;
+  Layout layout_;
+};
+
+}  // namespace
+
+bool Layout::is_typed(uint32_t column) const {
+  return parquet && parquet->columns()[column].kind != ValueKind::text;
+}
+
+std::string Layout::place(const std::string& file, uint64_t line) const {
+  if (!parquet) return fmt::format("{}:{}", file, line);
+  return line == 0 ? file : fmt::format("{}: row {}", file, line);
+}
+
+Layout resolve_layout(const InputFile& file, Input& input, const DialectParameters& dialect,
+                      const Expectation& expected) {
+  if (is_parquet(input, dialect)) return resolve_parquet_layout(file, input, dialect);
+  return LayoutSearch(input, dialect, expected).run();
+}
+
+}  // namespace boostbin

@@ -1,0 +1,231 @@
+#include "read/infer/inference.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "boostbin/error.hpp"
+#include "config/settings.hpp"
+#include "read/cells/conversion.hpp"
+#include "read/delimited/first_rows.hpp"
+#include "read/infer/labels.hpp"
+#include "read/shards.hpp"
+#include "runtime/log.hpp"
+#include "runtime/parallel.hpp"
+#include "text/counted.hpp"
+#include "text/limits.hpp"
+
+namespace boostbin {
+namespace {
+
+Roles given_roles(const ColumnParameters& columns) {
+  Roles roles;
+  for_each_role([](std::string_view /*key*/, const Setting<std::string>& given,
+                   std::string& name) { name = *given; },
+                columns, roles);
+  return roles;
+}
+
+void log_summary(const Survey& survey, uint64_t missing_count, bool objective_was_given) {
+  const std::vector<Column>& columns = survey.schema.columns;
+  const auto count = [&](ColumnType type) {
+    return std::ranges::count(columns, type, &Column::type);
+  };
+  const std::string dates =
+      count(ColumnType::date) == 0 ? "" : fmt::format(", {} of dates", count(ColumnType::date));
+  const std::string missing =
+      missing_count == 0 ? "no missing values"
+                         : fmt::format("{} missing in {} of them", missing_count,
+                                       std::ranges::count(columns, true, &Column::has_missing));
+  log::info("data: {}; columns: {} numeric{}, {} categorical; {}", counted(survey.rows, "row"),
+            count(ColumnType::number), dates, count(ColumnType::category), missing);
+
+  const Names& classes = survey.schema.classes;
+  std::string detail;
+  if (survey.objective == ObjectiveKind::binary) {
+    detail =
+        fmt::format("; the positive class is {}, against {}", shown(classes[1]), shown(classes[0]));
+  } else if (!classes.empty()) {
+    detail = fmt::format("; {} classes: {}", classes.size(), list_names(classes));
+  }
+  log::info("objective: {}{}{}", name_of(survey.objective),
+            objective_was_given ? "" : " (from the columns)", detail);
+}
+
+[[noreturn]] void fail_without_rows(std::span<const Source> sources, const DroppedRows& dropped) {
+  const std::string& name = sources.front().file.name();
+  if (dropped.bad + dropped.weightless == 0) {
+    throw DataError(fmt::format("{}: the table has no rows", name), "check what wrote the file");
+  }
+  throw DataError(fmt::format("{}: no rows are left, as {} are bad and {} have the weight 0", name,
+                              dropped.bad, dropped.weightless),
+                  "check the labels and weights; --bad-rows error shows the first bad row");
+}
+
+void look_at_head(Source& source, const DialectParameters& dialect, const Expectation& expected) {
+  Input input(source.file);
+  source.layout = resolve_layout(source.file, input, dialect, expected);
+  sample_first_rows(input, source.layout);
+}
+
+class Surveyor {
+ public:
+  Surveyor(std::span<Source> sources, const Parameters& parameters, SurveyObserver& observer,
+           GroupNames& groups, Cluster& cluster)
+      : sources_(sources),
+        parameters_(parameters),
+        observer_(observer),
+        groups_(groups),
+        cluster_(cluster) {}
+
+  Survey run() {
+    prepare();
+    assign_shards(sources_, cluster_);
+    for (;; observer_.restart()) {
+      pass();
+      // A wrong guess of the decimal mark spoils the labels too, so features are revised first.
+      if (features_->revise(survey_.rows)) continue;
+      if (!rules_.label_may_be_text || !text_is_stray(labels_, objective_)) break;
+      rules_.label_may_be_text = false;
+    }
+    groups_.settle(cluster_);
+    dropped_.report();
+    const uint64_t missing_count = features_->finish(survey_);
+    if (survey_.columns.empty()) {
+      throw DataError(fmt::format("{}: no column is left to learn from", sources_[0].file.name()),
+                      "check --ignore, or keep a column with --numeric or --categorical");
+    }
+    Task task =
+        resolve_task(labels_, objective_, parameters_.columns.positive,
+                     fmt::format("{}: column {}", sources_[0].file.name(), shown(label_name_)));
+    survey_.objective = task.objective;
+    survey_.schema.classes = std::move(task.classes);
+    log_summary(survey_, missing_count, parameters_.task.objective.given());
+    return std::move(survey_);
+  }
+
+ private:
+  struct Worker {
+    Rows rows;
+    Targets targets;
+    RowBlock block;
+    LabelProfile labels;
+  };
+
+  void prepare() {
+    Schema& schema = survey_.schema;
+    schema = {.roles = given_roles(parameters_.columns),
+              .missing = *parameters_.cells.missing,
+              .absent = *parameters_.cells.absent,
+              .date_format = *parameters_.cells.date_format};
+    Source& first = sources_.front();
+    look_at_head(first, parameters_.dialect,
+                 {expected_names(schema, schema.roles), schema.missing});
+    survey_.sparse = first.layout.is_sparse();
+    features_ = (survey_.sparse ? libsvm_survey : csv_survey)(sources_, parameters_, schema);
+    label_name_ = schema.roles.label.empty() ? "label" : schema.roles.label;
+
+    objective_ = objective_from_keys(parameters_, schema.roles);
+    if (objective_ == ObjectiveKind::lambdarank && schema.roles.group.empty()) {
+      throw UsageError(fmt::format("{}: ranking needs to know each row's query", first.file.name()),
+                       "name its column with --group, or give each LibSVM row a qid");
+    }
+    rules_ = {.roles = schema.roles,
+              .objective = objective_.value_or(ObjectiveKind::squared),
+              .label_may_be_text = !objective_ || traits_of(*objective_).has_classes(),
+              .bad_rows = *parameters_.dialect.bad_rows};
+  }
+
+  void pass() {
+    std::vector<Worker> workers(worker_count());
+    counter_ = {};
+    groups_ = {};
+    const uint32_t rows_before = count_rows_before(sources_, rules_, cluster_);
+    observer_.start_after(rows_before);
+    features_->begin_pass(rows_before);
+    for (const Source& source : sources_) {
+      source.read_again(
+          {.parse = [&](size_t index,
+                        Chunk chunk) { return parse(workers[index], index, chunk, source); },
+           .number = [&](size_t index) { number(workers[index], index, source); },
+           .consume =
+               [&](size_t index) {
+                 if (workers[index].block.rows != 0) observer_.observe(workers[index].block);
+               }});
+    }
+    dropped_ = count_all_rows(survey_, counter_, sources_, cluster_);
+    features_->end_pass(cluster_);
+    labels_ = {};
+    for (const Worker& worker : workers) labels_.merge(worker.labels);
+    cluster_.merge_saved(labels_);
+  }
+
+  size_t parse(Worker& worker, size_t index, Chunk chunk, const Source& source) {
+    const size_t lines = worker.rows.parse(chunk, source, rules_, worker.targets);
+    worker.labels.see(*worker.rows.roles().label, worker.targets.labels, label_name_);
+    worker.block.rows = worker.rows.size();
+    worker.block.targets.weights = worker.targets.weights;
+    features_->parse(index, worker.rows, source, worker.block);
+    return lines;
+  }
+
+  void number(Worker& worker, size_t index, const Source& source) {
+    counter_.number(worker.block, worker.rows, source);
+    worker.targets.groups.clear();
+    if (worker.rows.roles().group) groups_.add(*worker.rows.roles().group, worker.targets.groups);
+    features_->number(index, source, worker.block);
+  }
+
+  std::span<Source> sources_;
+  const Parameters& parameters_;
+  SurveyObserver& observer_;
+  GroupNames& groups_;
+  Cluster& cluster_;
+  Survey survey_;
+  std::unique_ptr<FeatureSurvey> features_;
+  std::string label_name_;
+  std::optional<ObjectiveKind> objective_;
+  TargetRules rules_;
+  RowCounter counter_;
+  DroppedRows dropped_;
+  LabelProfile labels_;
+};
+
+}  // namespace
+
+void resolve_stacked_layout(Source& source, const Source& first, const DialectParameters& dialect,
+                            const Expectation& expected) {
+  look_at_head(source, dialect, expected);
+  if (source.layout.is_sparse() != first.layout.is_sparse()) {
+    throw DataError(fmt::format("{}: CSV and LibSVM cannot be stacked, and {} is the other",
+                                source.file.name(), first.file.name()),
+                    "give all the training files in one format");
+  }
+}
+
+void warn_of_collapse(const LargeNumbers::Collapse& collapse, const std::string& column) {
+  log::warning(
+      "column {}: float32 cannot tell {} from {}; subtract a constant, or if they are "
+      "codes, use --categorical",
+      shown(column), collapse.first, collapse.second);
+}
+
+DroppedRows count_all_rows(Survey& survey, const RowCounter& own, std::span<const Source> sources,
+                           Cluster& cluster) {
+  const DroppedRows dropped{cluster.allreduce_sum(own.dropped().bad),
+                            cluster.allreduce_sum(own.dropped().weightless)};
+  const uint64_t rows = cluster.allreduce_sum(own.rows());
+  if (rows == 0) fail_without_rows(sources, dropped);
+  if (rows > max_table_rows) fail_too_many_rows(sources.back());
+  survey.rows = rows;
+  survey.shard = shard_of(cluster, own.rows());
+  return dropped;
+}
+
+Survey survey_sources(std::span<Source> sources, const Parameters& parameters,
+                      SurveyObserver& observer, GroupNames& groups, Cluster& cluster) {
+  return Surveyor(sources, parameters, observer, groups, cluster).run();
+}
+
+}  // namespace boostbin

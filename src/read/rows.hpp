@@ -1,0 +1,85 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "data/row_block.hpp"
+#include "read/cells/target_reader.hpp"
+#include "read/columnar/column_batch.hpp"
+#include "read/delimited/grid.hpp"
+#include "read/source.hpp"
+
+namespace boostbin {
+
+/// The entries of LibSVM rows, without those that say no more than their absence would.
+struct SparseEntries {
+  std::vector<uint32_t> row_starts;
+  /// As written.
+  std::vector<uint32_t> indices;
+  std::vector<double> values;
+
+  /// Removes each entry for whose number `unwanted` is true.
+  void remove_if(const auto& unwanted) {
+    uint32_t kept = 0;
+    uint32_t entry = 0;
+    for (uint32_t& start : row_starts) {
+      for (const uint32_t end = start; entry < end; ++entry) {
+        if (unwanted(entry)) continue;
+        indices[kept] = indices[entry];
+        values[kept++] = values[entry];
+      }
+      start = kept;
+    }
+    indices.resize(kept);
+    values.resize(kept);
+  }
+};
+
+/// The kept rows of one chunk, in any format.
+class Rows {
+ public:
+  /// Finds the rows, drops those that `rules` say to, and sets `targets` but for the groups.
+  /// Returns the lines of the chunk's text.
+  size_t parse(Chunk chunk, const Source& source, const TargetRules& rules, Targets& targets);
+
+  [[nodiscard]] uint32_t size() const { return firsts_.size(); }
+  [[nodiscard]] const DroppedRows& dropped() const { return dropped_; }
+  [[nodiscard]] const RoleCells& roles() const { return roles_; }
+
+  /// CSV and Parquet only.
+  [[nodiscard]] Cells column(uint32_t position) const {
+    if (batch_ != nullptr) return batch_->at(position).cells(firsts_);
+    return grid_.cells(firsts_).shifted(position);
+  }
+  /// The same for a feature of `type`. Cells of numbers may then have no text.
+  [[nodiscard]] Cells feature(uint32_t position, ColumnType type) const {
+    return batch_ != nullptr ? batch_->at(position).feature(firsts_, type) : column(position);
+  }
+  /// LibSVM only. Returns how many of the entries were written as gaps.
+  size_t read_entries(const CellReader& reader, Absent absent, SparseEntries& entries);
+
+ private:
+  void find_csv_rows(const Layout& layout, const TargetRules& rules);
+  bool skips_as_header(Grid::Record record, const Layout& layout, const TargetRules& rules);
+  bool is_odd_csv_row(Grid::Record record, size_t width, const TargetRules& rules);
+  void find_libsvm_rows(const Layout& layout, const TargetRules& rules);
+  void list_entries(SparseEntries& entries);
+  [[noreturn]] void fail_entry(uint32_t cell) const;
+  void point_at_roles(const Source& source, const TargetRules& rules);
+
+  Grid grid_;
+  ColumnBatch* batch_ = nullptr;
+  /// Each row's first cell, which for LibSVM is its label, or else its place in the batch.
+  std::vector<uint32_t> firsts_;
+  /// LibSVM: each row's query, the cells that hold its entries, and each entry's value.
+  std::vector<uint32_t> queries_;
+  std::vector<Grid::Record> entry_cells_;
+  std::vector<uint32_t> value_cells_;
+
+  RoleCells roles_;
+  TargetReader target_reader_;
+  DroppedRows dropped_;
+};
+
+}  // namespace boostbin

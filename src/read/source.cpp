@@ -1,0 +1,192 @@
+#include "read/source.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "boostbin/error.hpp"
+#include "read/cells/number_style.hpp"
+#include "read/columnar/batch_pass.hpp"
+#include "text/names.hpp"
+
+namespace boostbin {
+namespace {
+
+void check_libsvm_fits(const Source& source, const Schema& schema, const Roles& roles) {
+  const auto fail = [&](const std::string& cause) {
+    throw DataError(fmt::format("{}: LibSVM has {}", source.file.name(), cause),
+                    "give this data as CSV with a header");
+  };
+  for (const Column& column : schema.columns) {
+    if (!numbered_name(column.name, 'f')) {
+      fail(fmt::format("only columns such as 'f1', but the model needs {}", shown(column.name)));
+    }
+    if (column.type != ColumnType::number) {
+      fail(fmt::format("only numbers, but the model's column {} is not numeric",
+                       shown(column.name)));
+    }
+  }
+  for (const std::string& name : {roles.weight, roles.offset, roles.exposure, roles.event}) {
+    if (!name.empty()) fail(fmt::format("no place for the column {}", shown(name)));
+  }
+}
+
+/// A model trained on LibSVM has no name for its label, so it is the one column left over.
+uint32_t find_unnamed_label(const Source& source, const Roles& roles) {
+  std::vector<uint32_t> others;
+  for (uint32_t column = 0; column < source.layout.names.size(); ++column) {
+    const std::string& name = source.layout.names[column];
+    if (!numbered_name(name, 'f') && name != roles.group) others.push_back(column);
+  }
+  if (others.size() == 1) return others.front();
+  throw AbsentRoleError(
+      fmt::format("{}: the model was trained on LibSVM, so it has no name for the label's column",
+                  source.file.name()),
+      "keep the label as the only column that is not named like 'f1'");
+}
+
+NumberColumns number_columns(const Source& source, const Schema& schema) {
+  NumberColumns columns;
+  std::vector<bool> is_read(source.layout.names.size());
+  const auto add = [&](uint32_t column, bool is_number) {
+    is_read[column] = true;
+    if (is_number) columns.read.push_back(column);
+  };
+  for (size_t index = 0; index < source.features.size(); ++index) {
+    add(source.features[index], schema.columns[index].type == ColumnType::number);
+  }
+  for_each_role(
+      [&](std::string_view key, const std::optional<uint32_t>& column) {
+        if (column) add(*column, key != "group");
+      },
+      source.roles);
+  for (uint32_t column = 0; column < is_read.size(); ++column) {
+    if (!is_read[column]) columns.unread.push_back(column);
+  }
+  return columns;
+}
+
+}  // namespace
+
+void Source::read_again(const ChunkStages& stages, std::span<const uint32_t> extra_columns) const {
+  if (extent && extent->begin == extent->end) return;
+  if (layout.parquet) {
+    const Extent rows = extent.value_or(Extent{.end = layout.parquet->rows()});
+    for_each_batch(*this, {rows.begin, rows.end, extra_columns}, stages);
+    return;
+  }
+  Input input(file);
+  Chunking chunking = layout.chunking;
+  if (extent) {
+    input.narrow_to(extent->begin, extent->end);
+    chunking.first_line = extent->first_line;
+  } else {
+    input.skip(layout.rows_offset);
+  }
+  for_each_chunk(input, chunking, stages);
+}
+
+ColumnFinder::ColumnFinder(const Source& source)
+    : source_(source), index_(source.layout.names), repeated_(source.layout.names.size()) {
+  for (uint32_t column = 0; column < repeated_.size(); ++column) {
+    const uint32_t first = index_.find_exact(source.layout.names[column]);
+    if (first != column) repeated_[first] = true;
+  }
+}
+
+std::optional<uint32_t> ColumnFinder::find(const std::string& name) const {
+  const std::optional<size_t> column = index_.find(name);
+  if (column && repeated_[*column]) {
+    throw DataError(fmt::format("{}: column {}: the header has this name more than once",
+                                source_.place(source_.layout.header_line), shown(name)),
+                    "rename one of the columns");
+  }
+  return column;
+}
+
+std::string ColumnFinder::absence(const std::string& name, std::string_view purpose) const {
+  return fmt::format("{}: there is no column {}, {}", source_.place(source_.layout.header_line),
+                     shown(name), purpose);
+}
+
+std::string ColumnFinder::inventory() const {
+  const Layout& layout = source_.layout;
+  if (layout.parquet) return fmt::format("the file has {}", list_names(layout.names));
+  if (!layout.has_header) {
+    return fmt::format(
+        "no header was found, so the columns are c1 to c{}; if it has one, set "
+        "--header true, and --skip-rows for any lines above it",
+        layout.names.size());
+  }
+  return fmt::format(
+      "the header has {}; if that is wrong, set --delimiter, --skip-rows or --header",
+      list_names(layout.names));
+}
+
+Names expected_names(const Schema& schema, const Roles& roles) {
+  Names names;
+  for (const Column& column : schema.columns) names.push_back(column.name);
+  for_each_role(
+      [&](std::string_view /*key*/, const std::string& name) {
+        if (!name.empty()) names.push_back(name);
+      },
+      roles);
+  return names;
+}
+
+void bind_columns(Source& source, const Schema& schema, const Roles& roles) {
+  if (source.layout.is_sparse()) {
+    check_libsvm_fits(source, schema, roles);
+    return;
+  }
+  const ColumnFinder finder(source);
+  const Names wanted = expected_names(schema, roles);
+  const NameIndex wanted_index(wanted);
+  const auto find = [&](const std::string& name) -> std::optional<uint32_t> {
+    const auto column = finder.find(name);
+    // Of two names that differ only in case, one column can stand for at most one.
+    const auto owner = column ? wanted_index.find(source.layout.names[*column]) : std::nullopt;
+    return owner && wanted[*owner] == name ? column : std::nullopt;
+  };
+
+  source.features.clear();
+  for (const Column& feature : schema.columns) {
+    const auto column = find(feature.name);
+    if (!column) {
+      throw AbsentFeatureError(finder.absence(feature.name, "which the model needs"),
+                               finder.inventory());
+    }
+    source.features.push_back(*column);
+  }
+  for_each_role(
+      [&](std::string_view key, const std::string& name, std::optional<uint32_t>& column) {
+        if (name.empty()) return;
+        column = find(name);
+        if (column) return;
+        throw AbsentRoleError(finder.absence(name, fmt::format("which is the {}", key)),
+                              finder.inventory());
+      },
+      roles, source.roles);
+}
+
+void bind_label(Source& source, const Roles& roles) {
+  if (!source.layout.is_sparse() && !source.roles.label) {
+    source.roles.label = find_unnamed_label(source, roles);
+  }
+}
+
+void resolve_cells(Source& source, const Schema& schema, const DialectParameters& dialect) {
+  if (source.layout.parquet) source.layout.sample = sample_parquet(source);
+  source.cells =
+      CellReader(schema, resolve_number_style(source.file.name(), source.layout,
+                                              number_columns(source, schema), dialect, schema));
+}
+
+bool resolve_cells_so_far(Source& source, const Schema& schema, const DialectParameters& dialect) {
+  const auto style =
+      number_style_so_far(source.layout, number_columns(source, schema), dialect, schema);
+  if (style) source.cells = CellReader(schema, *style);
+  return style.has_value();
+}
+
+}  // namespace boostbin

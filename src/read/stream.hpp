@@ -1,0 +1,54 @@
+#pragma once
+
+// One pass over a table under a model's schema, in constant memory.
+
+#include <cstdint>
+#include <functional>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "boostbin/parameters.hpp"
+#include "data/row_block.hpp"
+#include "data/schema.hpp"
+
+namespace boostbin {
+
+struct StreamOptions {
+  DialectParameters dialect;
+  /// Whether to read and check every role, and drop the rows that training would drop.
+  /// Otherwise only the offset and exposure are read, and every row is kept.
+  bool labelled = false;
+  /// What the labels are checked against.
+  ObjectiveKind objective = ObjectiveKind::squared;
+  /// Columns whose text is wanted.
+  Names keep;
+  /// Whether an unseen category is an error.
+  bool strict = false;
+  /// Makes blocks this many times smaller, for rows that take long or give much output.
+  size_t block_divisor = 1;
+  /// Where piped Parquet is kept.
+  std::string temp_dir;
+};
+
+/// Turns a block into output. Called from several threads at once, with blocks in any order.
+/// `kept` holds the unquoted text of the `keep` columns, row by row. `block.first_row` wraps past
+/// 2^32 rows, which only an unlabelled stream can reach, and the block has no groups.
+using BlockWriter = std::function<void(
+    const RowBlock& block, std::span<const std::string_view> kept, std::string& output)>;
+
+/// Takes each block's output, in row order and from one thread at a time.
+using OutputConsumer = std::function<void(std::string_view)>;
+
+struct StreamResult {
+  uint64_t rows = 0;
+  /// Those of the whole table, if `labelled`.
+  Targets targets;
+};
+
+/// Reads `paths` in order; `-` is standard input. Logs the counts of unseen categories, and of gaps
+/// in columns where training had none.
+StreamResult stream_table(const Names& paths, const Schema& schema, const StreamOptions& options,
+                          const BlockWriter& write, const OutputConsumer& emit);
+
+}  // namespace boostbin

@@ -1,1 +1,0 @@
-boostbin_test(config SOURCES config_test.cpp USES boostbin_config test_command)

@@ -1,1 +1,0 @@
-boostbin_test(io SOURCES digest.cpp round_trip_test.cpp rules_test.cpp USES test_reading hwy::hwy)
