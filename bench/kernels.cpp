@@ -40,7 +40,7 @@ struct Root {
              .features = BitField::full(features)} {
     if (thinning > 1) {
       plan.quantiser.sampler = {.kind = RowSampler::Kind::uniform,
-                                .share = 1 / static_cast<float>(thinning)};
+                                .fraction = 1 / static_cast<float>(thinning)};
     }
     find_gradients();
     quantise();

@@ -45,7 +45,7 @@ Floats cuts_of(const Floats& values, const Floats& weights = {}, const Feed& fee
                       .rows = static_cast<uint32_t>(values.size()),
                       .columns = {Survey::ColumnFacts()}};
   const size_t blocks = (values.size() + feed.block_rows - 1) / feed.block_rows;
-  const auto pass = [&](const BlockConsumer& consume) {
+  const auto pass = [&](const auto& consume) {
     parallel_for(blocks, [&](size_t index) {
       const size_t block = feed.backwards ? blocks - 1 - index : index;
       consume(block_of(values, weights, block * feed.block_rows, feed));

@@ -192,7 +192,7 @@ TEST(Settings, ReadBackAsThemselvesForEveryObjective) {
   parameters.tree.min_gain = 1234.5;
   parameters.tree.monotone = {{"a.b=c", -1}, {"'q'", 1}, {" x", 1}};
   parameters.tree.interactions = {{"a,b", "c"}, {"d"}};
-  for (size_t objective = 0; objective < objective_choices().size(); ++objective) {
+  for (size_t objective = 0; objective < all_traits().size(); ++objective) {
     parameters.task.objective = static_cast<ObjectiveKind>(objective);
     const std::string toml = settings_toml(parameters);
     EXPECT_EQ(meaning_of(toml), toml);
