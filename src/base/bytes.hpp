@@ -2,10 +2,12 @@
 
 // Numbers, text and lists as bytes, for files and for messages between processes.
 
+#include <algorithm>
 #include <bit>
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
+#include <functional>
 #include <ranges>
 #include <string>
 #include <string_view>
@@ -82,6 +84,11 @@ class ByteReader {
   size_t get_count(size_t least_bytes) {
     return get_below((rest_.size() / least_bytes) + 1, "a list is longer than the file");
   }
+  template <typename Enum>
+  Enum get_enum(Enum last, std::string_view fault) {
+    return static_cast<Enum>(get_below(static_cast<uint64_t>(last) + 1, fault));
+  }
+  bool get_flag() { return get_below(2, "a flag is neither 0 nor 1") == 1; }
   std::string get_text();
   std::vector<std::string> get_names();
 
@@ -113,5 +120,10 @@ class ByteReader {
   std::string origin_;
   std::string_view remedy_;
 };
+
+/// Most stored lists must, so that they can be searched.
+bool strictly_rises(const auto& values) {
+  return std::ranges::adjacent_find(values, std::not_fn(std::less())) == values.end();
+}
 
 }  // namespace boostbin

@@ -7,7 +7,7 @@
 #include <limits>
 #include <utility>
 
-#include "model/model_file.hpp"
+#include "model/schema_file.hpp"
 #include "text/limits.hpp"
 
 namespace boostbin {

@@ -1,12 +1,10 @@
 #include "model/model_file.hpp"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
-#include <functional>
-#include <set>
 #include <utility>
 
+#include "model/schema_file.hpp"
 #include "storage/output_file.hpp"
 
 namespace boostbin {
@@ -15,26 +13,7 @@ namespace {
 constexpr FileKind model_kind{.magic = "BOOSTBIN", .noun = "model", .version = 1};
 
 constexpr size_t least_node_bytes = 17;
-/// A float cell holds a category's number exactly below this.
-constexpr size_t most_stored_categories = size_t{1} << 24;
 constexpr uint64_t most_stored_items = uint64_t{1} << 31;
-
-/// Pointers to the roles in the order that they are stored.
-auto role_names(auto& roles) {
-  return std::array{&roles.label,  &roles.weight,   &roles.group,
-                    &roles.offset, &roles.exposure, &roles.event};
-}
-
-template <typename Enum>
-Enum get_enum(ByteReader& reader, Enum last, std::string_view fault) {
-  return static_cast<Enum>(reader.get_below(static_cast<uint64_t>(last) + 1, fault));
-}
-
-bool get_flag(ByteReader& reader) { return reader.get_below(2, "a flag is neither 0 nor 1") == 1; }
-
-bool strictly_rises(const auto& values) {
-  return std::ranges::adjacent_find(values, std::not_fn(std::less())) == values.end();
-}
 
 bool all_finite(const auto& values) {
   return std::ranges::all_of(values, [](auto value) { return std::isfinite(value); });
@@ -62,12 +41,12 @@ bool outputs_suit_objective(const Model& model) {
 }
 
 void read_task(ByteReader& reader, Model& model) {
-  model.objective = get_enum(reader, last_objective, "the objective is unknown");
+  model.objective = reader.get_enum(last_objective, "the objective is unknown");
   model.quantiles = reader.get_array<double>();
   model.intercepts = reader.get_array<double>();
   model.settings = reader.get_text();
-  const auto is_share = [](double level) { return level > 0 && level < 1; };
-  reader.require(std::ranges::all_of(model.quantiles, is_share) && strictly_rises(model.quantiles),
+  const auto is_level = [](double level) { return level > 0 && level < 1; };
+  reader.require(std::ranges::all_of(model.quantiles, is_level) && strictly_rises(model.quantiles),
                  "the quantiles do not rise from 0 to 1");
   reader.require(all_finite(model.intercepts), "an intercept is not finite");
   reader.require(model.outputs() > 0 && outputs_suit_objective(model),
@@ -132,7 +111,7 @@ void read_split(ByteReader& reader, const Model& model, Node& node) {
   node.feature =
       reader.get_below(std::min(columns.size() + model.lookups.size(), most_stored_items),
                        "a split is on a feature that does not exist");
-  node.missing_goes_left = get_flag(reader);
+  node.missing_goes_left = reader.get_flag();
   node.threshold = reader.get<float>();
   node.categories = BitField(reader.get_array<uint32_t>());
   node.gain = reader.get<double>();
@@ -174,44 +153,6 @@ void read_trees(ByteReader& reader, Model& model) {
 }
 
 }  // namespace
-
-ByteWriter schema_section(const Schema& schema) {
-  ByteWriter writer;
-  writer.put_count(schema.columns.size());
-  for (const Column& column : schema.columns) {
-    writer.put_text(column.name);
-    writer.put_count(static_cast<uint64_t>(column.type));
-    writer.put_count(column.has_missing ? 1 : 0);
-    writer.put_names(column.categories);
-  }
-  for (const std::string* name : role_names(schema.roles)) writer.put_text(*name);
-  writer.put_names(schema.classes);
-  writer.put_names(schema.missing);
-  writer.put_count(static_cast<uint64_t>(schema.absent));
-  writer.put_text(schema.date_format);
-  return writer;
-}
-
-void read_schema(ByteReader& reader, Schema& schema) {
-  schema.columns.resize(reader.get_count(4));
-  std::set<std::string_view> names;
-  for (Column& column : schema.columns) {
-    column.name = reader.get_text();
-    column.type = get_enum(reader, ColumnType::category, "a column has an unknown type");
-    column.has_missing = get_flag(reader);
-    column.categories = reader.get_names();
-    reader.require(names.insert(column.name).second, "two columns have one name");
-    reader.require(column.type == ColumnType::category || column.categories.empty(),
-                   "a numeric column has categories");
-    reader.require(column.categories.size() < most_stored_categories, "too many categories");
-    reader.require(strictly_rises(column.categories), "categories are out of order");
-  }
-  for (std::string* name : role_names(schema.roles)) *name = reader.get_text();
-  schema.classes = reader.get_names();
-  schema.missing = reader.get_names();
-  schema.absent = get_enum(reader, Absent::missing, "absent entries have an unknown meaning");
-  schema.date_format = reader.get_text();
-}
 
 std::string encode_model(const Model& model) { return encode_model(model, model.settings); }
 

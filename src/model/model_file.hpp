@@ -10,10 +10,6 @@
 
 namespace boostbin {
 
-/// The schema's section, which a bin cache has too.
-ByteWriter schema_section(const Schema& schema);
-void read_schema(ByteReader& reader, Schema& schema);
-
 std::string encode_model(const Model& model);
 /// With these in place of the model's own.
 std::string encode_model(const Model& model, std::string_view settings);
