@@ -1,5 +1,7 @@
 #include "print/csv_output.hpp"
 
+#include <algorithm>
+
 namespace boostbin {
 namespace {
 
@@ -15,16 +17,30 @@ bool looks_like_formula(std::string_view text) {
 
 }  // namespace
 
-void append_csv_cell(std::string& output, std::string_view text, bool for_spreadsheet) {
+void append_text(std::string& line, std::string_view text, bool for_spreadsheet) {
   const bool quoted = text.find_first_of(",\"\r\n") != std::string_view::npos ||
                       text.starts_with(' ') || text.ends_with(' ');
-  if (quoted) output += '"';
-  if (for_spreadsheet && looks_like_formula(text)) output += '\'';
+  if (quoted) line += '"';
+  if (for_spreadsheet && looks_like_formula(text)) line += '\'';
   for (const char letter : text) {
-    if (letter == '"') output += '"';
-    output += letter;
+    if (letter == '"') line += '"';
+    line += letter;
   }
-  if (quoted) output += '"';
+  line += quoted ? "\"," : ",";
+}
+
+std::string unused_name(std::string name, const Names& taken) {
+  while (std::ranges::find(taken, name) != taken.end()) name += '_';
+  return name;
+}
+
+std::string header_line(const Names& kept, Names results, bool for_spreadsheet) {
+  for (const std::string& name : kept) results.push_back(unused_name(name, results));
+  std::ranges::rotate(results, results.end() - std::ssize(kept));
+  std::string line;
+  for (const std::string& name : results) append_text(line, name, for_spreadsheet);
+  line.back() = '\n';
+  return line;
 }
 
 }  // namespace boostbin

@@ -5,7 +5,7 @@
 #include "boostbin/error.hpp"
 #include "config/settings.hpp"
 #include "model/facts.hpp"
-#include "print/csv_lines.hpp"
+#include "print/csv_output.hpp"
 #include "task/link.hpp"
 
 namespace boostbin {
@@ -57,14 +57,7 @@ PredictionFormat::PredictionFormat(const Model& model, const PredictionOutput& o
 
 std::string PredictionFormat::header(Names added) const {
   added.insert(added.end(), columns_.begin(), columns_.end());
-  std::set<std::string> taken(added.begin(), added.end());
-  std::string line;
-  for (const std::string& name : output_.keep) {
-    append_text(line, claim_name(name, taken), output_.for_spreadsheet);
-  }
-  for (const std::string& name : added) append_text(line, name, output_.for_spreadsheet);
-  line.back() = '\n';
-  return line;
+  return header_line(output_.keep, std::move(added), output_.for_spreadsheet);
 }
 
 void PredictionFormat::append_outputs(std::string& line, std::span<double> margins) const {

@@ -55,7 +55,7 @@ std::vector<Names> overview_rows(const Model& model) {
 }
 
 std::vector<Names> column_rows(const Schema& schema) {
-  std::vector<Names> rows{{"column", "type", "gaps", "categories"}};
+  std::vector<Names> rows{{"column", "type", "missing", "categories"}};
   for (const Column& column : schema.columns) {
     Names& row = rows.emplace_back(
         Names{column.name, std::string(name_of(column.type)), column.has_missing ? "yes" : "no"});

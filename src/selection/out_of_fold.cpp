@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "objective/objective.hpp"
-#include "print/csv_lines.hpp"
+#include "print/csv_output.hpp"
 #include "print/prediction_format.hpp"
 #include "storage/output_file.hpp"
 
