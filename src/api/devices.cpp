@@ -17,6 +17,7 @@
 #include "model/model_file.hpp"
 #include "runtime/cores.hpp"
 #include "runtime/parallel.hpp"
+#include "text/counted.hpp"
 #include "training/fit.hpp"
 
 namespace boostbin {
@@ -101,7 +102,7 @@ std::vector<GpuFacts> gpus_or_reason(std::string& reason) {
 }  // namespace
 
 std::string describe_devices() {
-  std::string text = fmt::format("cpu     {} threads;", usable_cores());
+  std::string text = fmt::format("cpu     {};", counted(default_threads(), "thread"));
   for (const int64_t target : hwy::SupportedAndGeneratedTargets()) {
     text += fmt::format(" {}", hwy::TargetName(target));
   }

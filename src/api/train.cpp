@@ -34,7 +34,7 @@ void check_outputs(const Parameters& parameters) {
 
 int threads_for(const MachineParameters& machine, const Cluster& cluster) {
   if (*machine.threads != 0) return *machine.threads;
-  return std::max(usable_cores() / static_cast<int>(cluster.ranks_on_own_cores()), 1);
+  return default_threads(cluster.ranks_on_own_cores());
 }
 
 }  // namespace

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <cstdlib>
 #include <fstream>
 #include <string>
 
@@ -43,17 +44,22 @@ std::optional<int> quota_cores(const std::filesystem::path& root) {
   return least;
 }
 
-int usable_cores() {
+int default_threads(size_t processes) {
+  if (std::getenv("OMP_NUM_THREADS") != nullptr) return omp_get_max_threads();
   const int allowed = omp_get_num_procs();
-  return std::min(allowed, quota_cores("/").value_or(allowed));
+  const int cores = std::min(allowed, quota_cores("/").value_or(allowed));
+  return std::max(cores / static_cast<int>(processes), 1);
+}
+
+size_t address_space_limit() {
+  rlimit limit{};
+  return getrlimit(RLIMIT_AS, &limit) == 0 ? limit.rlim_cur : RLIM_INFINITY;
 }
 
 int threads_that_fit(int wanted) {
   // Each thread reserves a stack of 8 MiB and a heap of 64 MiB, however little it uses.
-  constexpr rlim_t reserved = rlim_t{72} << 20;
-  rlimit limit{};
-  if (getrlimit(RLIMIT_AS, &limit) != 0) return wanted;
-  return static_cast<int>(std::min<rlim_t>(wanted, 1 + (limit.rlim_cur / 4 / reserved)));
+  constexpr size_t reserved = size_t{72} << 20;
+  return static_cast<int>(std::min<size_t>(wanted, 1 + (address_space_limit() / 4 / reserved)));
 }
 
 }  // namespace boostbin

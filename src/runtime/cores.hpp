@@ -5,8 +5,12 @@
 
 namespace boostbin {
 
-/// The cores that this process may use: its CPU affinity, capped by its container's quota.
-int usable_cores();
+/// `OMP_NUM_THREADS`, or else an equal part, for each of `processes`, of the cores that this one
+/// may use: its CPU affinity, capped by its container's quota.
+int default_threads(size_t processes = 1);
+
+/// What `ulimit -v` allows, in bytes.
+size_t address_space_limit();
 
 /// `wanted`, or as many threads as fit in a quarter of the address space that `ulimit -v` allows.
 int threads_that_fit(int wanted);

@@ -72,14 +72,19 @@ Pager::Pager(size_t limit, const std::string& temp_dir)
           mmap(nullptr, file_.capacity(), PROT_NONE, MAP_SHARED, file_.descriptor(), 0))),
       statistics_(open("/proc/self/statm", O_RDONLY | O_CLOEXEC)),
       earlier_peak_(peak_resident_bytes()) {
-  if (start_ == MAP_FAILED || statistics_ < 0) {
-    throw ResourceError("memory_limit: the pages cannot be mapped, or /proc cannot be read",
-                        "lift any limit on addresses (ulimit -v), or choose another --temp-dir");
+  Pager* none = nullptr;
+  if (start_ == MAP_FAILED || statistics_ < 0 ||
+      !living_pager.compare_exchange_strong(none, this)) {
+    if (start_ != MAP_FAILED) munmap(start_, file_.capacity());
+    close(statistics_);
+    throw ResourceError(none != nullptr
+                            ? "memory_limit: another run in this process has one"
+                            : "memory_limit: the pages cannot be mapped, or /proc cannot be read");
   }
+  context_.pager = this;
   // Left to itself, malloc raises this bound and then keeps large blocks that have been freed.
   mallopt(M_MMAP_THRESHOLD, 128 << 10);
   program_bytes_ = residence().from_files;
-  living_pager = this;
   struct sigaction action{};
   action.sa_sigaction = on_fault;
   action.sa_flags = SA_SIGINFO;
@@ -94,8 +99,6 @@ Pager::~Pager() {
   munmap(start_, file_.capacity());
   close(statistics_);
 }
-
-Pager* Pager::active() { return living_pager; }
 
 void* Pager::allocate(size_t bytes, Paging paging) {
   if (bytes < least_paged_bytes) return nullptr;

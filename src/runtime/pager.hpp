@@ -15,11 +15,13 @@
 #include <string>
 
 #include "runtime/buffer.hpp"
+#include "runtime/context.hpp"
 #include "runtime/scratch_file.hpp"
 
 namespace boostbin {
 
-/// One lives at a time, and outlives the arrays that are made in its time.
+/// Joins the context of the thread that makes it, and outlives the arrays that are made there in
+/// its time. A process has one handler for faults, so a second pager is refused.
 class Pager {
  public:
   /// Pages get this much whatever the limit, or nothing would move.
@@ -31,7 +33,7 @@ class Pager {
   ~Pager();
 
   /// Null when there is no limit.
-  static Pager* active();
+  static Pager* active() { return context().pager; }
 
   /// Zeroed memory, or null if there are too few bytes to matter. Arrays are not paged while they
   /// fit in a quarter of the limit.
@@ -76,6 +78,8 @@ class Pager {
   [[nodiscard]] Residence residence() const;
   [[nodiscard]] size_t without_arrays(size_t unpaged) const;
 
+  Context context_ = context();
+  ContextScope scope_{context_};
   size_t limit_;
   ScratchFile file_;
   char* start_;

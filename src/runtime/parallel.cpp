@@ -30,7 +30,7 @@ void wait_for_change(const std::atomic<uint32_t>& value, uint32_t old) {
   value.wait(old);
 }
 
-/// Where the leader posts a loop and the workers claim its tasks.
+/// Where the primary thread posts a loop and the workers claim its tasks.
 class Team {
  public:
   explicit Team(size_t size) : size_(size) {}
@@ -74,7 +74,7 @@ class Team {
   void work() {
     for (uint32_t left = unclaimed_; left != 0;) {
       if (!unclaimed_.compare_exchange_weak(left, left - 1)) continue;
-      // The claim keeps the leader waiting, so the loop's description is safe to read.
+      // The claim keeps the primary thread waiting, so the loop's description is safe to read.
       run(count_ - left);
       if (--unfinished_ == 0) unfinished_.notify_all();
       left = unclaimed_;
@@ -119,7 +119,7 @@ Membership& membership() {
 }  // namespace
 
 void with_threads(int threads, const std::function<void()>& body) {
-  threads = threads_that_fit(threads == 0 ? usable_cores() : threads);
+  threads = threads_that_fit(threads == 0 ? default_threads() : threads);
   if (threads == 1 || membership().team != nullptr) {
     body();
     return;

@@ -9,7 +9,7 @@
 
 namespace boostbin {
 
-/// Runs `body` on this thread, with a team of `threads` (0: every usable core) for its loops.
+/// Runs `body` on this thread, with a team of `threads` (0: `default_threads()`) for its loops.
 void with_threads(int threads, const std::function<void()>& body);
 
 /// The size of the enclosing team, or 1 outside any.

@@ -12,6 +12,7 @@
 #include <system_error>
 
 #include "boostbin/error.hpp"
+#include "runtime/cores.hpp"
 
 namespace boostbin {
 namespace {
@@ -42,6 +43,8 @@ ScratchFile::ScratchFile(const std::string& temp_dir)
   if (descriptor_ < 0 || fstatvfs(descriptor_, &disk) != 0 || !punch_hole(0, 1)) fail(errno);
   // Holes take no room on the disk. The upper bound is an eighth of the address space.
   capacity_ = std::clamp<size_t>(2 * disk.f_bavail * disk.f_frsize, 1 << 30, size_t{1} << 44);
+  // The whole file is mapped, and threads and the heap need addresses too.
+  capacity_ = in_whole_pages(std::min(capacity_, address_space_limit() / 2));
   free_[0] = capacity_;
 }
 
@@ -51,6 +54,11 @@ size_t ScratchFile::take(size_t bytes) {
   bytes = in_whole_pages(bytes);
   const std::scoped_lock lock(mutex_);
   const auto fit = std::ranges::find_if(free_, [&](auto free) { return free.second >= bytes; });
+  if (fit == free_.end() && capacity_ >= address_space_limit() / 2) {
+    throw ResourceError(
+        "memory_limit: the rows need over half of the addresses that ulimit -v allows",
+        "raise ulimit -v; addresses cost no memory");
+  }
   if (fit == free_.end()) fail(ENOSPC);
   const auto [offset, length] = *fit;
   const int error =

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <atomic>
 #include <numeric>
+#include <thread>
 
 #include "boostbin/error.hpp"
 #include "runtime/buffer.hpp"
@@ -28,6 +29,18 @@ TEST(Pager, KeepsWhatThreadsWriteWhilePagesAreClosed) {
   });
   EXPECT_EQ(std::accumulate(numbers.begin(), numbers.end(), uint64_t{0}),
             numbers.size() * (numbers.size() - 1));
+}
+
+TEST(Pager, ServesOnlyItsOwnThreadAndRefusesASecond) {
+  const Pager pager(1, "");
+  std::thread([&] {
+    const RowVector<uint64_t> numbers(Pager::least_window);
+    EXPECT_FALSE(pager.is_paged(numbers.data()));
+    EXPECT_THROW(Pager(1, ""), ResourceError);
+  }).join();
+  const RowVector<uint64_t> numbers(Pager::least_window, 7);
+  EXPECT_TRUE(pager.is_paged(numbers.data()));
+  EXPECT_EQ(numbers.back(), 7);
 }
 
 TEST(Pager, GivesZerosWhereAnotherArrayLay) {

@@ -65,7 +65,7 @@ TEST(Cores, ObeysTheAffinityMask) {
   cpu_set_t one{};
   CPU_SET(sched_getcpu(), &one);
   ASSERT_EQ(sched_setaffinity(0, sizeof one, &one), 0);
-  EXPECT_EQ(usable_cores(), 1);
+  EXPECT_EQ(default_threads(), 1);
   sched_setaffinity(0, sizeof before, &before);
 }
 
