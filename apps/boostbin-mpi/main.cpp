@@ -27,7 +27,7 @@ Program mpi_program(MpiCluster& cluster) {
           .commands = {train},
           .before_error = [&cluster] {
             if (cluster.is_root()) return;
-            // If the leader has met the same fault, it reports that and ends the job meanwhile.
+            // If the root has met the same fault, it reports that and ends the job meanwhile.
             std::this_thread::sleep_for(std::chrono::seconds(2));
             log::write(log::Level::error, fmt::format("rank {} failed:", cluster.rank()));
           }};

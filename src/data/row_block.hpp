@@ -9,9 +9,9 @@
 
 namespace boostbin {
 
-/// Consecutive rows as numbers. A gap or unseen category is NaN, and there is no -0.
+/// Consecutive rows as numbers. A missing value or unseen category is NaN, and there is no -0.
 struct RowBlock {
-  /// Counted over this rank's share of all files, without the rows that were dropped.
+  /// Counted over this rank's shard of all files, without the rows that were dropped.
   uint32_t first_row = 0;
   uint32_t rows = 0;
   /// Dense: one column after another. Sparse: the stored entries, row by row.

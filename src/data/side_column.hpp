@@ -11,7 +11,7 @@ struct SideColumn {
   std::string name;
   /// The flag that named it, for messages.
   std::string_view flag;
-  /// Whether it is read as numbers or dates, with no gaps, rather than as text.
+  /// Whether it is read as numbers or dates, with none missing, rather than as text.
   bool holds_times = false;
 
   /// Reading fills one of these, with an entry for each row that is kept.

@@ -52,23 +52,23 @@ HWY_INLINE void for_each_vector(const ShapTour& tour, const ShapSplit& split, au
 }
 
 /// A player's mean factor in a leaf's weight, for a row that follows it. For a row that has strayed
-/// the factor is `share * (1 - chance)`.
-HWY_INLINE double mean_factor(double share, double chance) {
-  return chance + (share * (1 - chance));
+/// the factor is `fraction * (1 - chance)`.
+HWY_INLINE double mean_factor(double fraction, double chance) {
+  return chance + (fraction * (1 - chance));
 }
 
 /// Passes a node's weight to its children, with the player's old factor exchanged for its new one.
 /// A leaf's weight is multiplied by its value.
 HWY_INLINE void enter_split(const ShapTour& tour, const ShapSplit& split, double chance) {
-  const double undo = 1 / mean_factor(split.earlier_share, chance);
+  const double undo = 1 / mean_factor(split.earlier_fraction, chance);
   std::array<double, 2> follows;
   std::array<double, 2> strays;
   std::array<double, 2> strayed;
   for (const size_t side : {0, 1}) {
-    const double share = split.earlier_share * split.shares[side];
-    follows[side] = split.values[side] * mean_factor(share, chance) * undo;
-    strays[side] = split.values[side] * share * (1 - chance) * undo;
-    strayed[side] = split.values[side] * split.shares[side];
+    const double fraction = split.earlier_fraction * split.fractions[side];
+    follows[side] = split.values[side] * mean_factor(fraction, chance) * undo;
+    strays[side] = split.values[side] * fraction * (1 - chance) * undo;
+    strayed[side] = split.values[side] * split.fractions[side];
   }
   const double* const own = tour.sums[split.level].rows.data();
   double* const left = tour.sums[split.left_level].rows.data();
@@ -85,10 +85,11 @@ HWY_INLINE void enter_split(const ShapTour& tour, const ShapSplit& split, double
 /// the leaf's term times a rate: the slope of the player's factor, over the factor. Each split
 /// credits the change in that rate, so along a path the credits add up to the leaf's own rate.
 HWY_INLINE void leave_split(const ShapTour& tour, const ShapSplit& split, double chance) {
-  const auto rate = [&](double share) HWY_ATTR { return (1 - share) / mean_factor(share, chance); };
-  const double earlier = rate(split.earlier_share);
-  const double follows_left = rate(split.earlier_share * split.shares[0]) - earlier;
-  const double follows_right = rate(split.earlier_share * split.shares[1]) - earlier;
+  const auto rate = [&](double fraction)
+                        HWY_ATTR { return (1 - fraction) / mean_factor(fraction, chance); };
+  const double earlier = rate(split.earlier_fraction);
+  const double follows_left = rate(split.earlier_fraction * split.fractions[0]) - earlier;
+  const double follows_right = rate(split.earlier_fraction * split.fractions[1]) - earlier;
   const double strays = (-1 / (1 - chance)) - earlier;
   double* const own = tour.sums[split.level].rows.data();
   const double* const left = tour.sums[split.left_level].rows.data();

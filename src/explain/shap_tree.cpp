@@ -12,8 +12,8 @@ struct ShapPath {
   uint32_t parent = 0;
   uint32_t depth = 0;
   uint32_t distinct_players = 0;
-  /// The product of the shares of the last split's player.
-  double last_player_share = 1;
+  /// The product of the fractions of the last split's player.
+  double last_player_fraction = 1;
 };
 
 }  // namespace
@@ -29,12 +29,12 @@ ShapTree::ShapTree(const Tree& tree, std::span<const uint32_t> players) {
                     .player = players[node.feature],
                     .level = index == 0 ? 0 : (2 * path.depth) - 1 + index - tree[path.parent].left,
                     .left_level = (2 * path.depth) + 1,
-                    .shares = branch_shares(tree, node)};
+                    .fractions = branch_fractions(tree, node)};
     while (split.earlier != 0 &&
            players[tree[paths[split.earlier].parent].feature] != split.player) {
       split.earlier = paths[split.earlier].parent;
     }
-    split.earlier_share = paths[split.earlier].last_player_share;
+    split.earlier_fraction = paths[split.earlier].last_player_fraction;
     for (const uint32_t side : {0, 1}) {
       const Node& child = tree[node.left + side];
       split.values[side] = child.is_leaf() ? child.value : 1;
@@ -42,7 +42,7 @@ ShapTree::ShapTree(const Tree& tree, std::span<const uint32_t> players) {
           .parent = index,
           .depth = path.depth + 1,
           .distinct_players = path.distinct_players + (split.earlier == 0 ? 1 : 0),
-          .last_player_share = split.earlier_share * split.shares[side]};
+          .last_player_fraction = split.earlier_fraction * split.fractions[side]};
     }
     splits.push_back(split);
     return static_cast<uint32_t>(splits.size() - 1);

@@ -3,9 +3,9 @@
 // A tree laid out for TreeSHAP.
 //
 // The players are features. A row follows the splits on the players that are present, and at any
-// other split goes both ways, in the shares that training did. So a leaf's weight is a product
+// other split goes both ways, in the fractions that training did. So a leaf's weight is a product
 // with a factor for each player on its path: 1 or 0 if the player is present, as the row does or
-// does not follow all of its splits there, and otherwise the product of those splits' shares.
+// does not follow all of its splits there, and otherwise the product of those splits' fractions.
 //
 // Let each player be present with chance t. A player's Shapley value is then the integral, over t
 // from 0 to 1, of the mean difference that it makes (Owen, 1972). With d players on a path that is
@@ -32,9 +32,9 @@ struct ShapSplit {
   /// Where a tour keeps the sums of this node and of its left child. The right child's are next.
   uint32_t level = 0;
   uint32_t left_level = 0;
-  /// The product of the shares of the player's earlier splits on the path.
-  double earlier_share = 1;
-  std::array<double, 2> shares{};
+  /// The product of the fractions of the player's earlier splits on the path.
+  double earlier_fraction = 1;
+  std::array<double, 2> fractions{};
   /// A child's value if it is a leaf, and otherwise 1.
   std::array<double, 2> values{};
 };

@@ -8,7 +8,7 @@
 namespace boostbin {
 namespace {
 
-/// Whether `fixed` goes left, if it settles that.
+/// Whether `fixed` goes left, if it decides that.
 std::optional<bool> fixed_side(const Model& model, const Node& split, FixedCell fixed) {
   const std::vector<Column>& columns = model.schema.columns;
   float cell = fixed.cell;
@@ -26,7 +26,7 @@ std::optional<bool> fixed_side(const Model& model, const Node& split, FixedCell 
 
 }  // namespace
 
-std::array<double, 2> branch_shares(const Tree& tree, const Node& split) {
+std::array<double, 2> branch_fractions(const Tree& tree, const Node& split) {
   const double left = std::max(tree[split.left].cover, 0.0);
   const double right = std::max(tree[split.left + 1].cover, 0.0);
   const double both = left + right;
@@ -49,8 +49,8 @@ std::vector<double> mean_margins(const Model& model, std::optional<FixedCell> fi
       } else if (const auto left = fixed ? fixed_side(model, node, *fixed) : std::nullopt) {
         means[index] = means[node.left + (*left ? 0 : 1)];
       } else {
-        const std::array<double, 2> shares = branch_shares(tree, node);
-        means[index] = (shares[0] * means[node.left]) + (shares[1] * means[node.left + 1]);
+        const std::array<double, 2> fractions = branch_fractions(tree, node);
+        means[index] = (fractions[0] * means[node.left]) + (fractions[1] * means[node.left + 1]);
       }
     }
     margins[number % margins.size()] += means[0];

@@ -12,7 +12,7 @@
 namespace boostbin {
 
 /// The parts of the cover that went left and right at a split.
-std::array<double, 2> branch_shares(const Tree& tree, const Node& split);
+std::array<double, 2> branch_fractions(const Tree& tree, const Node& split);
 
 struct FixedCell {
   uint32_t column = 0;

@@ -64,7 +64,7 @@ void FlatForest::traverse_group(const FlatTree& tree, const float* cells, size_t
   std::ranges::copy(places, ends);
 }
 
-void FlatForest::walk(const FlatTree& tree, const Tile& tile, uint32_t* ends) const {
+void FlatForest::traverse(const FlatTree& tree, const Tile& tile, uint32_t* ends) const {
   for (size_t first = 0; first < tile.rows(); first += Tile::group_rows) {
     if (category_sets_.empty()) {
       traverse_group<false>(tree, tile.column(0) + first, tile.capacity(), ends + first);

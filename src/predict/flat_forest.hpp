@@ -1,7 +1,7 @@
 #pragma once
 
-// A forest in small nodes that many rows walk in lockstep. The rows' steps do not depend on each
-// other and have no branch, so the processor overlaps their waits for memory.
+// A forest in small nodes that many rows traverse in lockstep. The rows' steps do not depend on
+// each other and have no branch, so the processor overlaps their waits for memory.
 
 #include <cstddef>
 #include <cstdint>
@@ -47,7 +47,7 @@ class FlatForest {
   }
 
   /// Sets `ends[row]` to the leaf of each row. `ends` has room for the tile's capacity.
-  void walk(const FlatTree& tree, const Tile& tile, uint32_t* ends) const;
+  void traverse(const FlatTree& tree, const Tile& tile, uint32_t* ends) const;
 
  private:
   void add(const Tree& tree, const TileLayout& layout);

@@ -14,7 +14,7 @@ namespace {
 
 constexpr size_t most_tile_rows = 256;
 constexpr size_t tile_cells = size_t{64} << 10;
-/// Fewer rows are walked, so that scoring a handful never pays for compiling the sweep.
+/// Fewer rows are traversed, so that scoring a handful never pays for compiling the sweep.
 constexpr size_t least_swept_rows = 64;
 
 }  // namespace
@@ -24,12 +24,12 @@ struct Predictor::Compiled {
       : intercepts(model.intercepts), layout(model, trees), forest(trees, layout) {}
 
   /// Calls `visit(tree, first_row, ends)` with the leaves of each tile's rows, tree by tree.
-  void walk(const RowBlock& block, size_t first_tree, size_t end_tree, auto&& visit) const {
+  void traverse(const RowBlock& block, size_t first_tree, size_t end_tree, auto&& visit) const {
     std::array<uint32_t, most_tile_rows> ends;
     Tile tile(layout, block, std::min(most_tile_rows, tile_cells / (layout.slots() + 1)));
     while (tile.advance()) {
       for (size_t tree = first_tree; tree < end_tree; ++tree) {
-        forest.walk(forest.trees()[tree], tile, ends.data());
+        forest.traverse(forest.trees()[tree], tile, ends.data());
         visit(tree, tile.first_row(), std::span(ends).first(tile.rows()));
       }
     }
@@ -93,19 +93,21 @@ void Predictor::add_rounds(const RowBlock& block, size_t first, size_t end,
     }
     return;
   }
-  compiled_->walk(block, first_tree, end_tree,
-                  [&](size_t tree, size_t first_row, std::span<const uint32_t> ends) {
-                    const std::span<const double> values = compiled_->forest.trees()[tree].values;
-                    const std::span<double> sums = sums_for(tree, first_row, ends.size());
-                    for (size_t row = 0; row < ends.size(); ++row) sums[row] += values[ends[row]];
-                  });
+  compiled_->traverse(block, first_tree, end_tree,
+                      [&](size_t tree, size_t first_row, std::span<const uint32_t> ends) {
+                        const std::span<const double> values =
+                            compiled_->forest.trees()[tree].values;
+                        const std::span<double> sums = sums_for(tree, first_row, ends.size());
+                        for (size_t row = 0; row < ends.size(); ++row)
+                          sums[row] += values[ends[row]];
+                      });
 }
 
 void Predictor::leaves(const RowBlock& block, std::span<uint32_t> leaves) const {
-  compiled_->walk(block, 0, trees(),
-                  [&](size_t tree, size_t first_row, std::span<const uint32_t> ends) {
-                    std::ranges::copy(ends, &leaves[(tree * block.rows) + first_row]);
-                  });
+  compiled_->traverse(block, 0, trees(),
+                      [&](size_t tree, size_t first_row, std::span<const uint32_t> ends) {
+                        std::ranges::copy(ends, &leaves[(tree * block.rows) + first_row]);
+                      });
 }
 
 }  // namespace boostbin

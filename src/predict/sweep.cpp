@@ -12,7 +12,7 @@ constexpr uint32_t codes_per_part = 128;
 
 uint32_t four_times(int32_t byte) { return static_cast<uint8_t>(byte) * 0x01010101U; }
 
-/// A gap has code 0, and a category one more than its number.
+/// A missing value has code 0, and a category one more than its number.
 uint32_t category_parts(uint32_t categories) { return ((categories + 1) / codes_per_part) + 1; }
 
 CategoryTable table_for(const FlatNode& node, const BitField& left, uint32_t part) {
@@ -76,18 +76,18 @@ bool Sweep::suits(const FlatForest& forest, const TileLayout& layout) {
   constexpr double level_cost = 5;
   constexpr double feature_cost = 15;
   const double step_cost = 2.5 / static_cast<double>(sweep_lanes());
-  double walk = 0;
+  double traversal = 0;
   double sweep = feature_cost * static_cast<double>(layout.slots());
   for (const FlatTree& tree : forest.trees()) {
     if (tree.nodes.size() >= 2 * most_swept_leaves) return false;
-    walk += level_cost * tree.depth;
+    traversal += level_cost * tree.depth;
     for (uint32_t node = 0; node < tree.nodes.size(); ++node) {
       if (tree.is_leaf(node)) continue;
       const auto categories = layout.categories_in(tree.nodes[node].slot);
       sweep += step_cost * (categories ? category_parts(*categories) : 1);
     }
   }
-  return sweep < walk;
+  return sweep < traversal;
 }
 
 Sweep::Sweep(const FlatForest& forest, const TileLayout& layout) : features_(layout.slots()) {

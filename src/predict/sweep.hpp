@@ -1,14 +1,14 @@
 #pragma once
 
-// Scores small trees without walking them. Each cell of a tile becomes a byte: its rank among the
-// thresholds on its feature. A row's place in a tree is a byte too: the number, from the left, of
-// the first leaf that it can still reach. Every split is then put to all the rows at once, parents
-// before children:
+// Scores small trees without traversing them. Each cell of a tile becomes a byte: its rank among
+// the thresholds on its feature. A row's place in a tree is a byte too: the number, from the left,
+// of the first leaf that it can still reach. Every split is then put to all the rows at once,
+// parents before children:
 //
 //     if (place == first leaf under this split && byte > limit) place = first leaf on its right
 //
-// That is far more comparisons than a walk makes, but 64 rows share each one, in registers, and
-// nothing is gathered from memory.
+// That is far more comparisons than a traversal makes, but 64 rows share each one, in registers,
+// and nothing is gathered from memory.
 
 #include <cstddef>
 #include <cstdint>
@@ -23,7 +23,7 @@ namespace boostbin {
 
 class Sweep {
  public:
-  /// Whether every tree has few enough leaves, and the sweep is likely to beat a walk.
+  /// Whether every tree has few enough leaves, and the sweep is likely to beat a traversal.
   static bool suits(const FlatForest& forest, const TileLayout& layout);
 
   /// No tree may have more than 256 leaves.

@@ -48,8 +48,8 @@ struct SweepStep {
 /// How many thresholds are below each cell. `levels` run from the top of their search tree down.
 void rank_cells(std::span<const float> cells, std::span<const SearchLevel> levels, Ranks& ranks);
 
-/// Each rank within one part of the thresholds. A gap is the highest byte or the lowest. `cells` is
-/// in a tile, so it may be read up to the end of its last group.
+/// Each rank within one part of the thresholds. A missing value is the highest byte or the lowest.
+/// `cells` is in a tile, so it may be read up to the end of its last group.
 void encode_ranks(std::span<const float> cells, const Ranks& ranks, int32_t part,
                   bool missing_goes_right, ByteColumn& column);
 

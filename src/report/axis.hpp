@@ -9,7 +9,7 @@ namespace boostbin::report {
 
 enum class Unit : uint8_t { number, whole, percent, date };
 
-/// Whether a value has a place on an axis. Gaps and infinities do not.
+/// Whether a value has a place on an axis. Missing values and infinities do not.
 bool is_drawable(double value);
 
 struct Tick {

@@ -233,21 +233,22 @@ std::string order_card(const Scored& scored) {
 }
 
 std::string fit_cards(const Scored& scored) {
-  switch (scored.model.objective) {
-    case ObjectiveKind::binary:
+  switch (scored.model.task().kind) {
+    case TaskKind::binary:
       return binary_cards(scored);
-    case ObjectiveKind::multiclass:
+    case TaskKind::multiclass:
       return multiclass_cards(scored);
-    case ObjectiveKind::quantile:
+    case TaskKind::quantiles:
       return quantile_cards(scored);
-    case ObjectiveKind::lambdarank:
-    case ObjectiveKind::cox:
+    case TaskKind::ranking:
+    case TaskKind::survival:
       return order_card(scored);
-    default:
-      const std::vector<Case> cases = scored.cases_of_output(0);
-      return calibration_card(cases, "mean prediction", "mean label", Unit::number) +
-             residual_cards(cases, "prediction");
+    case TaskKind::regression:
+      break;
   }
+  const std::vector<Case> cases = scored.cases_of_output(0);
+  return calibration_card(cases, "mean prediction", "mean label", Unit::number) +
+         residual_cards(cases, "prediction");
 }
 
 }  // namespace

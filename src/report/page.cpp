@@ -53,7 +53,7 @@ std::string header(const Subject& subject, const Learning* learning) {
 
 std::string columns_card(const Schema& schema) {
   constexpr size_t most_listed = 60;
-  std::string html = "<tr><th>Column</th><th>Type</th><th>Gaps</th><th>Categories</th></tr>\n";
+  std::string html = "<tr><th>Column</th><th>Type</th><th>Missing</th><th>Categories</th></tr>\n";
   for (const Column& column : schema.columns | std::views::take(most_listed)) {
     html +=
         fmt::format("<tr><td>{}</td><td>{}</td><td>{}</td><td>{}</td></tr>\n", escaped(column.name),
@@ -79,19 +79,21 @@ std::string settings_card(std::string_view settings) {
 }  // namespace
 
 std::string margin_unit(const Model& model) {
-  switch (model.objective) {
-    case ObjectiveKind::binary:
+  switch (model.task().kind) {
+    case TaskKind::binary:
       return "log-odds";
-    case ObjectiveKind::multiclass:
+    case TaskKind::multiclass:
       return "class margin";
-    case ObjectiveKind::lambdarank:
+    case TaskKind::ranking:
       return "score";
-    case ObjectiveKind::cox:
+    case TaskKind::survival:
       return "log risk";
-    default:
-      const std::string& label = model.schema.roles.label;
-      return (model.task().link == Link::log ? "log " : "") + (label.empty() ? "label" : label);
+    case TaskKind::regression:
+    case TaskKind::quantiles:
+      break;
   }
+  const std::string& label = model.schema.roles.label;
+  return (model.task().link == Link::log ? "log " : "") + (label.empty() ? "label" : label);
 }
 
 std::string page(const Subject& subject) {

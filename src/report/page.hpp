@@ -12,7 +12,7 @@ struct Subject {
   /// For the reader.
   std::string name;
   Model model;
-  /// Settled, for the metrics.
+  /// Resolved, for the metrics.
   TaskParameters task;
   /// Neither table is empty. The second has labels, and only adds to the learning curves.
   std::optional<Rows> data;

@@ -97,7 +97,7 @@ std::vector<Series> coloured(const std::vector<Point>& points, const std::vector
       missing_count.points.push_back(points[row]);
       continue;
     }
-    // The extremes get the outer shades, however many rows share them.
+    // The extremes get the outer shades, however many rows fraction them.
     const auto equals = std::ranges::equal_range(sorted, cells[row]);
     size_t shade =
         ((equals.begin() - sorted.begin()) + (equals.size() / 2)) * shades / sorted.size();

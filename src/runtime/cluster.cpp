@@ -50,9 +50,9 @@ uint64_t Cluster::allreduce_sum(uint64_t own) {
 }
 
 bool Cluster::agrees_with_root(std::string_view facts) {
-  std::string leaders(is_root() ? facts : std::string_view());
-  broadcast(0, leaders);
-  return leaders == facts;
+  std::string of_root(is_root() ? facts : std::string_view());
+  broadcast(0, of_root);
+  return of_root == facts;
 }
 
 void require_same_file(Cluster& cluster, const std::string& name,

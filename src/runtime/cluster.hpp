@@ -1,6 +1,6 @@
 #pragma once
 
-// The processes that train one model together, each on a contiguous share of the rows. A plain run
+// The processes that train one model together, each on a contiguous shard of the rows. A plain run
 // is a cluster of one. Every call but `send` and `receive` is collective: all ranks make it, in the
 // same order, from their main thread.
 
@@ -58,7 +58,7 @@ class Cluster {
   virtual void allreduce(std::span<double> numbers) = 0;
 
   [[nodiscard]] bool is_alone() const { return size() == 1; }
-  /// The leader logs, writes files, and does what needs all the rows in one place.
+  /// The root logs, writes files, and does what needs all the rows in one place.
   [[nodiscard]] bool is_root() const { return rank() == 0; }
 
   uint64_t allreduce_sum(uint64_t own);
@@ -72,7 +72,7 @@ class Cluster {
   void barrier() { allreduce_sum(0); }
   bool any(bool own) { return allreduce_sum(own ? 1 : 0) != 0; }
 
-  /// Whether the leader has the same `facts`.
+  /// Whether the root has the same `facts`.
   bool agrees_with_root(std::string_view facts);
 
   /// Every rank's value, in the order of the ranks.
@@ -81,7 +81,7 @@ class Cluster {
     return allgather(std::vector<T>{own});
   }
 
-  /// The ranks' arrays end to end. Only the leader gets them.
+  /// The ranks' arrays end to end. Only the root gets them.
   template <PlainArray Values>
   Values gather(const Values& own) {
     if (!is_root()) {
@@ -101,7 +101,7 @@ class Cluster {
     return all;
   }
 
-  /// The reverse of `gather`: each rank gets its `count` of the leader's values.
+  /// The reverse of `gather`: each rank gets its `count` of the root's values.
   template <PlainArray Values>
   Values scatter(Values all, size_t count) {
     const std::vector<size_t> counts = allgather_one(count);
@@ -113,7 +113,7 @@ class Cluster {
     return all;
   }
 
-  /// What `work` returns on the leader, which alone calls it.
+  /// What `work` returns on the root, which alone calls it.
   auto ask_root(const auto& work) {
     std::vector<decltype(work())> answer;
     if (is_root()) answer.push_back(work());
@@ -140,7 +140,7 @@ class Cluster {
     std::function<void(ByteReader&)> merge;
     std::function<void()> clear;
   };
-  /// Leaves the leader with the whole. Parts meet in pairs, so no rank holds more than two.
+  /// Leaves the root with the whole. Parts meet in pairs, so no rank holds more than two.
   void merge_to_root(const Mergeable& part);
   /// Leaves every rank with the whole.
   void merge(const Mergeable& part);
@@ -173,7 +173,7 @@ class Cluster {
 
 Cluster& lone_process();
 
-/// Collective. Throws unless this rank's copy of a file has the leader's `telling_bytes()`.
+/// Collective. Throws unless this rank's copy of a file has the root's `telling_bytes()`.
 void require_same_file(Cluster& cluster, const std::string& name,
                        const std::function<std::string()>& telling_bytes);
 

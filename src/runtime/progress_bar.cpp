@@ -26,9 +26,9 @@ size_t terminal_width() {
   return ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0 ? size.ws_col : 80;
 }
 
-std::string time_left(double share, double seconds_so_far) {
-  if (share <= 0) return "?:??";
-  const int64_t seconds = std::llround(std::ceil(seconds_so_far * (1 - share) / share));
+std::string time_left(double fraction, double seconds_so_far) {
+  if (fraction <= 0) return "?:??";
+  const int64_t seconds = std::llround(std::ceil(seconds_so_far * (1 - fraction) / fraction));
   if (seconds < 3600) return fmt::format("{}:{:02}", seconds / 60, seconds % 60);
   return fmt::format("{}:{:02}:{:02}", seconds / 3600, seconds / 60 % 60, seconds % 60);
 }
@@ -43,20 +43,20 @@ void draw_line(std::string line) {
 }  // namespace
 
 ProgressBar::ProgressBar(bool is_wanted)
-    : is_drawn_(is_wanted && log::enabled(log::Level::info) && !log::enabled(log::Level::detail) &&
-                terminal_can_redraw()) {}
+    : is_drawn_(is_wanted && !context().write_line && log::enabled(log::Level::info) &&
+                !log::enabled(log::Level::detail) && terminal_can_redraw()) {}
 
 ProgressBar::~ProgressBar() { erase_progress_bar(); }
 
-void ProgressBar::show(double share, const std::function<std::string()>& status) {
+void ProgressBar::show(double fraction, const std::function<std::string()>& status) {
   if (!is_drawn_) return;
   const double now = watch_.seconds();
   if (now < next_drawing_ && drawn_width > 0) return;
-  share = std::clamp(share, 0.0, 1.0);
+  fraction = std::clamp(fraction, 0.0, 1.0);
   constexpr size_t length = 16;
   const std::string line =
-      fmt::format("[{:<{}}] {} left  {}", std::string(std::lround(share * length), '#'), length,
-                  time_left(share, now), printable(status()));
+      fmt::format("[{:<{}}] {} left  {}", std::string(std::lround(fraction * length), '#'), length,
+                  time_left(fraction, now), printable(status()));
   // A line that reached the edge would wrap, and could not be drawn over.
   draw_line(line.substr(0, terminal_width() - 1));
   // Ten drawings a second at most, and a thirtieth of the time.

@@ -17,9 +17,9 @@ class ProgressBar {
   ProgressBar& operator=(const ProgressBar&) = delete;
   ~ProgressBar();
 
-  /// `share` is the part of the work that is done. `status` is called only when the bar is redrawn,
-  /// and the longer it takes the rarer that is, so it may work out a metric.
-  void show(double share, const std::function<std::string()>& status);
+  /// `fraction` is the part of the work that is done. `status` is called only when the bar is
+  /// redrawn, and the longer it takes the rarer that is, so it may work out a metric.
+  void show(double fraction, const std::function<std::string()>& status);
 
   /// The level for plain lines that say what the bar would.
   [[nodiscard]] log::Level line_level() const {
