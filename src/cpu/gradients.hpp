@@ -6,6 +6,7 @@
 #include "cpu/row_order.hpp"
 #include "data/targets.hpp"
 #include "objective/gradient.hpp"
+#include "objective/pointwise.hpp"
 #include "tree/fixed_point.hpp"
 
 namespace boostbin::cpu {

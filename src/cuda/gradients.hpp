@@ -6,6 +6,7 @@
 
 #include "cuda/stream.hpp"
 #include "objective/gradient.hpp"
+#include "objective/pointwise.hpp"
 #include "tree/backend.hpp"
 
 namespace boostbin::cuda {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <vector>
 
+#include "base/check.hpp"
 #include "base/portable_math.hpp"
 
 namespace boostbin {
@@ -17,6 +18,7 @@ double weight_in(std::span<const Residual> residuals) {
 }  // namespace
 
 double weighted_quantile(std::span<Residual> residuals, double quantile) {
+  BOOSTBIN_CHECK(!residuals.empty());
   const auto lower = [](const Residual& a, const Residual& b) { return a.value < b.value; };
   const double wanted = quantile * weight_in(residuals);
   // The answer lies in [begin, end), and `below` is the weight before that.

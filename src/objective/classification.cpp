@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <numeric>
 
+#include "base/check.hpp"
+#include "boostbin/error.hpp"
 #include "objective/centres.hpp"
 #include "objective/families.hpp"
 #include "objective/pointwise.hpp"
@@ -12,16 +14,16 @@
 namespace boostbin {
 namespace {
 
-std::vector<double> log_shares(const Targets& targets, size_t classes) {
-  std::vector<double> shares = weight_by_class(targets, classes);
-  const double total = std::accumulate(shares.begin(), shares.end(), 0.0);
-  for (double& share : shares) share = portable_log(share > 0 ? share / total : least_mean);
-  return shares;
+std::vector<double> log_priors(const Targets& targets, size_t classes) {
+  std::vector<double> priors = weight_by_class(targets, classes);
+  const double total = std::accumulate(priors.begin(), priors.end(), 0.0);
+  for (double& prior : priors) prior = portable_log(prior > 0 ? prior / total : least_mean);
+  return priors;
 }
 
 /// The probabilities that every row has, or none if the rows' scores differ.
-std::vector<double> shared_chances(ObjectiveKind kind, std::span<const double> scores,
-                                   size_t outputs, const Targets& targets) {
+std::vector<double> common_chances(Link link, std::span<const double> scores, size_t outputs,
+                                   const Targets& targets) {
   const size_t rows = targets.labels.size();
   std::vector<double> chances;
   for (size_t output = 0; output < outputs; ++output) {
@@ -29,7 +31,7 @@ std::vector<double> shared_chances(ObjectiveKind kind, std::span<const double> s
     if (least != most) return {};
     chances.push_back(least);
   }
-  apply_link(traits_of(kind).link, chances);
+  apply_link(link, chances);
   return chances;
 }
 
@@ -38,8 +40,8 @@ class Binary : public Objective {
   explicit Binary(const Targets& targets) : targets_(targets) {}
 
   [[nodiscard]] std::vector<double> intercepts() const override {
-    const std::vector<double> shares = log_shares(targets_, 2);
-    const double log_odds = shares[1] - shares[0];
+    const std::vector<double> priors = log_priors(targets_, 2);
+    const double log_odds = priors[1] - priors[0];
     const auto [least, most] = range_of(targets_.offsets, targets_.cluster());
     if (least > most) return {log_odds};
     // At one end of this range every row's margin is below the log odds, and at the other above.
@@ -50,10 +52,10 @@ class Binary : public Objective {
     return {{LossKind::binary}};
   }
 
-  // From a chance of p, a Newton step of s means that the leaf's share is p + s p (1 - p).
+  // From a chance of p, a Newton step of s means that the leaf's rate is p + s p (1 - p).
   [[nodiscard]] std::vector<StepCorrection> step_corrections(
       std::span<const double> scores) const override {
-    const auto chances = shared_chances(ObjectiveKind::binary, scores, 1, targets_);
+    const auto chances = common_chances(Link::logit, scores, 1, targets_);
     if (chances.empty()) return {};
     return {{.high = 1 - chances[0], .low = -chances[0]}};
   }
@@ -73,19 +75,18 @@ class Multiclass : public Objective {
   Multiclass(const Targets& targets, size_t classes) : targets_(targets), classes_(classes) {}
 
   [[nodiscard]] std::vector<double> intercepts() const override {
-    return log_shares(targets_, classes_);
+    return log_priors(targets_, classes_);
   }
 
   [[nodiscard]] std::vector<PointwiseLoss> pointwise_losses() const override {
     return std::vector(classes_, PointwiseLoss{LossKind::softmax, hessian_factor()});
   }
 
-  // Each margin becomes the logarithm of its class's share of the leaf.
+  // Each margin becomes the logarithm of its class's frequency in the leaf.
   [[nodiscard]] std::vector<StepCorrection> step_corrections(
       std::span<const double> scores) const override {
     std::vector<StepCorrection> corrections;
-    for (const double chance :
-         shared_chances(ObjectiveKind::multiclass, scores, classes_, targets_)) {
+    for (const double chance : common_chances(Link::softmax, scores, classes_, targets_)) {
       corrections.push_back({.high = hessian_factor() * (1 - chance)});
     }
     return corrections;
@@ -114,11 +115,14 @@ std::vector<double> weight_by_class(const Targets& targets, size_t classes) {
   return weights;
 }
 
-std::unique_ptr<Objective> make_binary(const Targets& targets) {
-  return std::make_unique<Binary>(targets);
-}
-
-std::unique_ptr<Objective> make_multiclass(const Targets& targets, size_t classes) {
+std::unique_ptr<Objective> make_classification(const TaskParameters& task, const Targets& targets,
+                                               size_t classes) {
+  if (*task.objective == ObjectiveKind::binary) return std::make_unique<Binary>(targets);
+  BOOSTBIN_CHECK(*task.objective == ObjectiveKind::multiclass);
+  if (targets.cluster().any(!targets.offsets.empty())) {
+    throw UsageError("an offset that every class shares has no effect on multiclass",
+                     "leave out --offset and --exposure");
+  }
   return std::make_unique<Multiclass>(targets, classes);
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
-// The objectives behind `make_objective`, a file for each family.
+// The objectives behind `make_objective`, a file for each family. The traits pick the family, and
+// the family picks the loss.
 
 #include <cstddef>
 #include <memory>
@@ -10,28 +11,16 @@
 
 namespace boostbin {
 
-/// Stands in for a mean or a class share of zero, whose margin would be infinite.
+/// Stands in for a mean or a class frequency of zero, whose margin would be infinite.
 constexpr double least_mean = 1e-12;
 
-// regression.cpp
-std::unique_ptr<Objective> make_squared(const Targets& targets);
-std::unique_ptr<Objective> make_absolute(const Targets& targets);
-std::unique_ptr<Objective> make_huber(const Targets& targets, double delta);
-std::unique_ptr<Objective> make_quantile(const Targets& targets,
-                                         const std::vector<double>& quantiles);
+std::unique_ptr<Objective> make_regression(const TaskParameters& task, const Targets& targets);
+std::unique_ptr<Objective> make_log_link(const TaskParameters& task, const Targets& targets);
+std::unique_ptr<Objective> make_classification(const TaskParameters& task, const Targets& targets,
+                                               size_t classes);
+std::unique_ptr<Objective> make_ranking(const TaskParameters& task, const Targets& targets);
+std::unique_ptr<Objective> make_survival(const TaskParameters& task, const Targets& targets);
 
-// log_link.cpp: Poisson at power 1, gamma at 2, and Tweedie between.
-std::unique_ptr<Objective> make_log_link(const Targets& targets, double power);
-
-// classification.cpp
-std::unique_ptr<Objective> make_binary(const Targets& targets);
-std::unique_ptr<Objective> make_multiclass(const Targets& targets, size_t classes);
 std::vector<double> weight_by_class(const Targets& targets, size_t classes);
-
-// ranking.cpp
-std::unique_ptr<Objective> make_lambdarank(const Targets& targets);
-
-// survival.cpp
-std::unique_ptr<Objective> make_cox(const Targets& targets);
 
 }  // namespace boostbin

@@ -1,5 +1,7 @@
-// Counts and amounts whose variance is a power of their mean, and whose mean is e to the margin.
+// Counts and amounts whose variance is a power of their mean, and whose mean is e to the margin:
+// the Tweedie family (Jørgensen 1987), with Poisson at power 1 and gamma at 2.
 
+#include "base/check.hpp"
 #include "objective/families.hpp"
 #include "objective/pointwise.hpp"
 #include "objective/row_sums.hpp"
@@ -46,8 +48,11 @@ class LogLink : public Objective {
 
 }  // namespace
 
-std::unique_ptr<Objective> make_log_link(const Targets& targets, double power) {
-  return std::make_unique<LogLink>(targets, power);
+std::unique_ptr<Objective> make_log_link(const TaskParameters& task, const Targets& targets) {
+  if (*task.objective == ObjectiveKind::poisson) return std::make_unique<LogLink>(targets, 1);
+  if (*task.objective == ObjectiveKind::gamma) return std::make_unique<LogLink>(targets, 2);
+  BOOSTBIN_CHECK(*task.objective == ObjectiveKind::tweedie);
+  return std::make_unique<LogLink>(targets, *task.tweedie_power);
 }
 
 }  // namespace boostbin

@@ -2,11 +2,19 @@
 
 #include <algorithm>
 
+#include "base/portable_math.hpp"
 #include "boostbin/error.hpp"
 #include "objective/families.hpp"
-#include "task/link.hpp"
+#include "task/traits.hpp"
 
 namespace boostbin {
+
+double StepCorrection::operator()(double newton_step) const {
+  // Without `l2`, a leaf of one class or of no events would have an infinite step.
+  constexpr double least_factor = 1e-3;
+  return portable_log(std::max(1 + (high * newton_step), least_factor) /
+                      std::max(1 + (low * newton_step), least_factor));
+}
 
 std::vector<double> rising_quantiles(const TaskParameters& task) {
   std::vector<double> quantiles = *task.quantiles;
@@ -17,32 +25,18 @@ std::vector<double> rising_quantiles(const TaskParameters& task) {
 std::unique_ptr<Objective> make_objective(const TaskParameters& task, const Targets& targets,
                                           size_t classes) {
   if (targets.all_rows() == 0) throw DataError("there are no rows to train on");
-  switch (*task.objective) {
-    case ObjectiveKind::squared:
-      return make_squared(targets);
-    case ObjectiveKind::absolute:
-      return make_absolute(targets);
-    case ObjectiveKind::huber:
-      return make_huber(targets, *task.huber_delta);
-    case ObjectiveKind::quantile:
-      return make_quantile(targets, rising_quantiles(task));
-    case ObjectiveKind::poisson:
-      return make_log_link(targets, 1);
-    case ObjectiveKind::gamma:
-      return make_log_link(targets, 2);
-    case ObjectiveKind::tweedie:
-      return make_log_link(targets, *task.tweedie_power);
-    case ObjectiveKind::binary:
-      return make_binary(targets);
-    case ObjectiveKind::multiclass:
-      if (!targets.cluster().any(!targets.offsets.empty()))
-        return make_multiclass(targets, classes);
-      throw UsageError("an offset that every class shares has no effect on multiclass",
-                       "leave out --offset and --exposure");
-    case ObjectiveKind::lambdarank:
-      return make_lambdarank(targets);
-    case ObjectiveKind::cox:
-      return make_cox(targets);
+  const TaskTraits& traits = traits_of(*task.objective);
+  switch (traits.kind) {
+    case TaskKind::regression:
+    case TaskKind::quantiles:
+      return (traits.link == Link::log ? make_log_link : make_regression)(task, targets);
+    case TaskKind::binary:
+    case TaskKind::multiclass:
+      return make_classification(task, targets, classes);
+    case TaskKind::ranking:
+      return make_ranking(task, targets);
+    case TaskKind::survival:
+      return make_survival(task, targets);
   }
   __builtin_unreachable();
 }

@@ -9,9 +9,19 @@
 #include "boostbin/parameters.hpp"
 #include "data/targets.hpp"
 #include "objective/gradient.hpp"
-#include "objective/step_correction.hpp"
+#include "objective/pointwise.hpp"
 
 namespace boostbin {
+
+/// Turns a leaf's Newton step into the step that arrives at the mean of its labels. Boosting has no
+/// need of it, since later rounds mend an overshoot, but a forest's trees each get one step only.
+/// It keeps the order of steps, and so the monotone constraints.
+struct StepCorrection {
+  double high = 0;
+  double low = 0;
+
+  [[nodiscard]] double operator()(double newton_step) const;
+};
 
 /// A loss bound to the targets of a set of rows. Scores and gradients lie output by output. No
 /// result depends on the number of threads or ranks, and among ranks every call is collective.

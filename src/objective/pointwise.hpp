@@ -3,7 +3,7 @@
 // The gradients of the pointwise losses, for both devices. They have no branches that a compiler
 // cannot turn into selects, so loops over rows vectorise.
 
-#include <cstddef>
+#include <cstdint>
 
 #include "base/host_device.hpp"
 #include "base/portable_math.hpp"
@@ -11,7 +11,24 @@
 
 namespace boostbin {
 
-using LossKind = PointwiseLoss::Kind;
+enum class LossKind : uint8_t {
+  squared,
+  absolute,
+  huber,
+  quantile,
+  poisson,
+  gamma,
+  tweedie,
+  binary,
+  softmax
+};
+
+/// A loss whose gradient depends on one row alone, so that every device can work it out.
+struct PointwiseLoss {
+  LossKind kind = LossKind::squared;
+  /// Huber's delta, the quantile, Tweedie's power, or the softmax's hessian factor K / (K - 1).
+  double parameter = 0;
+};
 
 template <LossKind Kind>
 BOOSTBIN_HOST_DEVICE Gradient pointwise_gradient(double margin, double label, double parameter) {

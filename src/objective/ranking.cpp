@@ -1,5 +1,5 @@
 // LambdaMART (Burges 2010). Each pair of a query's rows with different labels has a logistic loss
-// on the gap between their scores, weighted by the change in NDCG if the two swapped places.
+// on the difference of their scores, weighted by the change in NDCG if the two swapped places.
 
 #include <algorithm>
 #include <cmath>
@@ -60,7 +60,7 @@ class LambdaRank : public Objective {
   explicit LambdaRank(const Targets& targets)
       : queries_(targets), ideal_gains_(queries_.ideal_gains(ranked_depth)) {}
 
-  // Only the gaps between scores matter.
+  // Only differences between scores matter.
   [[nodiscard]] std::vector<double> intercepts() const override { return {0}; }
 
   [[nodiscard]] RowVector<Gradient> gradients(std::span<const double> scores) const override {
@@ -100,7 +100,7 @@ class LambdaRank : public Objective {
 
 }  // namespace
 
-std::unique_ptr<Objective> make_lambdarank(const Targets& targets) {
+std::unique_ptr<Objective> make_ranking(const TaskParameters& /*task*/, const Targets& targets) {
   return std::make_unique<LambdaRank>(targets);
 }
 

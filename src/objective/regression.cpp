@@ -1,7 +1,9 @@
-// Losses on the residual itself.
+// Losses on the residual itself: squared, absolute, Huber (1964) and pinball (Koenker and Bassett
+// 1978).
 
 #include <utility>
 
+#include "base/check.hpp"
 #include "objective/centres.hpp"
 #include "objective/families.hpp"
 #include "objective/pointwise.hpp"
@@ -30,8 +32,8 @@ class Squared : public Objective {
 };
 
 /// A loss whose curvature says nothing of how far to step. Its gradients choose a tree's splits,
-/// and each leaf then takes the constant that is best for its rows. Finding that puts the rows in
-/// order, so among ranks the leader does it.
+/// and each leaf then takes the constant that is best for its rows (Friedman 2001). Finding that
+/// puts the rows in order, so among ranks the root does it.
 class Robust : public Objective {
  public:
   Robust(const Targets& targets, std::vector<PointwiseLoss> losses)
@@ -86,23 +88,16 @@ class Robust : public Objective {
 
 }  // namespace
 
-std::unique_ptr<Objective> make_squared(const Targets& targets) {
-  return std::make_unique<Squared>(targets);
-}
-
-std::unique_ptr<Objective> make_absolute(const Targets& targets) {
-  return std::make_unique<Robust>(targets, std::vector<PointwiseLoss>{{LossKind::absolute}});
-}
-
-std::unique_ptr<Objective> make_huber(const Targets& targets, double delta) {
-  return std::make_unique<Robust>(targets, std::vector<PointwiseLoss>{{LossKind::huber, delta}});
-}
-
-std::unique_ptr<Objective> make_quantile(const Targets& targets,
-                                         const std::vector<double>& quantiles) {
+std::unique_ptr<Objective> make_regression(const TaskParameters& task, const Targets& targets) {
+  const ObjectiveKind kind = *task.objective;
+  if (kind == ObjectiveKind::squared) return std::make_unique<Squared>(targets);
   std::vector<PointwiseLoss> losses;
-  losses.reserve(quantiles.size());
-  for (const double quantile : quantiles) losses.push_back({LossKind::quantile, quantile});
+  if (kind == ObjectiveKind::absolute) losses.push_back({LossKind::absolute});
+  if (kind == ObjectiveKind::huber) losses.push_back({LossKind::huber, *task.huber_delta});
+  if (kind == ObjectiveKind::quantile) {
+    for (const double level : rising_quantiles(task)) losses.push_back({LossKind::quantile, level});
+  }
+  BOOSTBIN_CHECK(!losses.empty());
   return std::make_unique<Robust>(targets, std::move(losses));
 }
 

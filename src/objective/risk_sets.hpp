@@ -1,7 +1,7 @@
 #pragma once
 
 // What the Cox objective and the survival metrics share. A row is at risk at every time up to and
-// including its own, so tied events face the same rows (Breslow's rule).
+// including its own, so tied events face the same rows (Breslow 1974).
 
 #include <cstddef>
 #include <cstdint>

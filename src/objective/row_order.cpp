@@ -6,19 +6,6 @@
 #include <numeric>
 
 namespace boostbin {
-namespace {
-
-RowVector<uint32_t> sort_rows(std::span<const double> values, size_t count, auto&& row_at) {
-  RowVector<SortKey> keys(count);
-  for (size_t place = 0; place < count; ++place)
-    keys[place] = falling_key(values[row_at(place)], row_at(place));
-  sort_keys(keys);
-  RowVector<uint32_t> order(count);
-  for (size_t place = 0; place < count; ++place) order[place] = keys[place].lo;
-  return order;
-}
-
-}  // namespace
 
 void sort_keys(std::span<SortKey> keys) {
   thread_local const hwy::Sorter sorter;
@@ -26,11 +13,19 @@ void sort_keys(std::span<SortKey> keys) {
 }
 
 RowVector<uint32_t> falling_order(std::span<const double> values, RowSpan rows) {
-  return sort_rows(values, rows.size(), [&](size_t place) { return rows[place]; });
+  RowVector<SortKey> keys(rows.size());
+  for (size_t place = 0; place < rows.size(); ++place)
+    keys[place] = falling_key(values[rows[place]], rows[place]);
+  sort_keys(keys);
+  RowVector<uint32_t> order(rows.size());
+  for (size_t place = 0; place < rows.size(); ++place) order[place] = keys[place].lo;
+  return order;
 }
 
 RowVector<uint32_t> falling_order(std::span<const double> values) {
-  return sort_rows(values, values.size(), [](size_t place) { return place; });
+  RowVector<uint32_t> rows(values.size());
+  std::iota(rows.begin(), rows.end(), 0);
+  return falling_order(values, rows);
 }
 
 RowGroups::RowGroups(std::span<const uint32_t> group_of_row) : rows_(group_of_row.size()) {

@@ -25,7 +25,7 @@ inline double offset_of(const Targets& targets, size_t row) {
 
 using RangeSum = std::function<double(size_t begin, size_t end)>;
 
-/// The sum of `part` over [0, size) in pieces of `piece`. With a `share` it is collective, and
+/// The sum of `part` over [0, size) in pieces of `piece`. With a `shard` it is collective, and
 /// `part` must add one term for each row, in order.
 double sum_ranges(size_t size, size_t piece, const RangeSum& part, const Shard& shard = {});
 

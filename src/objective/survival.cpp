@@ -1,4 +1,4 @@
-// Cox's proportional hazards: the loss is minus the logarithm of the partial likelihood.
+// Proportional hazards (Cox 1972): the loss is minus the logarithm of the partial likelihood.
 
 #include <algorithm>
 
@@ -17,9 +17,9 @@ class Cox : public Objective {
   // The baseline hazard absorbs any constant.
   [[nodiscard]] std::vector<double> intercepts() const override { return {0}; }
 
-  // A row with risk r has the share r / R of each event that it was at risk for, where R is the
-  // risk of all such rows. Its gradient is the sum of those shares less its own event, and its
-  // hessian the sum of share * (1 - share). Two running sums over time serve every row.
+  // A row with risk r has the chance p = r / R of each event that it was at risk for, where R is
+  // the risk of all such rows. Its gradient is the sum of those chances less its own event, and its
+  // hessian the sum of p (1 - p). Two running sums over time serve every row.
   [[nodiscard]] RowVector<Gradient> gradients(std::span<const double> scores) const override {
     const Risks risks = sets_.risks(scores);
     std::vector<Hazard> hazards(sets_.times());
@@ -63,7 +63,7 @@ class Cox : public Objective {
 
 }  // namespace
 
-std::unique_ptr<Objective> make_cox(const Targets& targets) {
+std::unique_ptr<Objective> make_survival(const TaskParameters& /*task*/, const Targets& targets) {
   return std::make_unique<Cox>(targets);
 }
 

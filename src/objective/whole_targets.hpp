@@ -7,7 +7,7 @@
 
 namespace boostbin {
 
-/// The targets of all ranks, on the leader, for work that must order or group all the rows. Other
+/// The targets of all ranks, on the root, for work that must order or group all the rows. Other
 /// ranks get none. A rank that is alone copies nothing. Construction is collective.
 class WholeTargets {
  public:
@@ -18,16 +18,16 @@ class WholeTargets {
   const Targets* operator->() const { return &**this; }
 
   /// Collective. Values for the rank's own rows, in `outputs` runs, become the same for all rows.
-  /// The result lasts as long as `own` and `room`.
+  /// The result lasts as long as `own` and `storage`.
   template <typename T>
-  std::span<const T> gather(std::span<const T> own, size_t outputs, RowVector<T>& room) const {
+  std::span<const T> gather(std::span<const T> own, size_t outputs, RowVector<T>& storage) const {
     if (own_.cluster().is_alone()) return own;
     const size_t rows = own_.labels.size();
     for (size_t output = 0; output < outputs; ++output) {
       const std::span run = own.subspan(output * rows, rows);
-      append_bytes(room, bytes_of(own_.cluster().gather(RowVector<T>(run.begin(), run.end()))));
+      append_bytes(storage, bytes_of(own_.cluster().gather(RowVector<T>(run.begin(), run.end()))));
     }
-    return room;
+    return storage;
   }
 
  private:

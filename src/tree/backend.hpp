@@ -12,6 +12,7 @@
 #include "base/bit_field.hpp"
 #include "binning/bin_matrix.hpp"
 #include "objective/gradient.hpp"
+#include "objective/pointwise.hpp"
 #include "tree/fixed_point.hpp"
 #include "tree/split_rules.hpp"
 
@@ -110,7 +111,7 @@ class Backend {
   [[nodiscard]] virtual size_t preferred_batch() const = 0;
 };
 
-/// What a back end works on. The data outlives it. If the training rows are one rank's share, then
+/// What a back end works on. The data outlives it. If the training rows are one rank's shard, then
 /// construction, `start_tree` and `expand` are collective, and their results are those of all rows.
 struct BackendInput {
   const Dataset* training = nullptr;

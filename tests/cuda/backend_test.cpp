@@ -13,7 +13,6 @@ namespace boostbin::test {
 namespace {
 
 using GpuBackend = NeedsGpu;
-using Loss = PointwiseLoss::Kind;
 
 /// One of each kind of search and storage, with few enough bins to be quick.
 std::vector<RandomFeature> small_assortment() {
@@ -70,13 +69,13 @@ TEST_F(GpuBackend, BreaksTiesAsTheCpuDoes) {
 }
 
 TEST_F(GpuBackend, MatchesUnderEveryPointwiseLoss) {
-  for (const PointwiseLoss loss : {PointwiseLoss{Loss::squared},
-                                   {Loss::absolute},
-                                   {Loss::huber, 0.6},
-                                   {Loss::quantile, 0.3},
-                                   {Loss::poisson},
-                                   {Loss::gamma},
-                                   {Loss::tweedie, 1.4}}) {
+  for (const PointwiseLoss loss : {PointwiseLoss{LossKind::squared},
+                                   {LossKind::absolute},
+                                   {LossKind::huber, 0.6},
+                                   {LossKind::quantile, 0.3},
+                                   {LossKind::poisson},
+                                   {LossKind::gamma},
+                                   {LossKind::tweedie, 1.4}}) {
     Trial trial(200, {{.bins = 30}, {.bins = 5}});
     for (double& label : trial.training.targets.labels) label = (1.7 * label) + 0.01;
     trial.losses = {loss};
@@ -86,8 +85,8 @@ TEST_F(GpuBackend, MatchesUnderEveryPointwiseLoss) {
 }
 
 TEST_F(GpuBackend, MatchesWithWeightsAndSeveralOutputs) {
-  const std::vector<PointwiseLoss> classes(3, {Loss::softmax, 1.5});
-  const std::vector<PointwiseLoss> quantiles{{Loss::quantile, 0.2}, {Loss::quantile, 0.9}};
+  const std::vector<PointwiseLoss> classes(3, {LossKind::softmax, 1.5});
+  const std::vector<PointwiseLoss> quantiles{{LossKind::quantile, 0.2}, {LossKind::quantile, 0.9}};
   for (const auto& losses : {classes, quantiles}) {
     Trial trial(333, small_assortment());
     Targets& targets = trial.training.targets;

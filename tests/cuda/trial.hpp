@@ -19,7 +19,7 @@ class Trial {
 
   Parameters parameters;
   Dataset training;
-  std::vector<PointwiseLoss> losses{{.kind = PointwiseLoss::Kind::binary}};
+  std::vector<PointwiseLoss> losses{{.kind = LossKind::binary}};
   std::vector<int8_t> directions;
   bool wide = false;
   bool lists_leaves = true;
