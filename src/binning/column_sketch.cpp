@@ -57,8 +57,8 @@ void ColumnSketch::add(const SketchCells& cells, const SketchLimits& limits) {
 
   if (counts_) count(cells.values, limits.bins);
   if (stopped_sampling_) return;
-  constexpr size_t repeats_that_settle = 128;
-  if (counts_ && stored_ > repeats_that_settle * counts_->size()) {
+  constexpr size_t enough_repeats = 128;
+  if (counts_ && stored_ > enough_repeats * counts_->size()) {
     stopped_sampling_ = true;
     clear_sample();
   } else {
@@ -204,9 +204,10 @@ ColumnSample ColumnSketch::take_sample(uint32_t rows, const SketchLimits& limits
     if (zeros(rows) > 0) sample.values.push_back(0);
   } else if (weights.empty()) {
     // Zeros in their proportion, up to the three bins' worth past which more change nothing.
-    const uint64_t share = ((uint64_t{zeros(rows)} * sample.values.size()) + stored_ - 1) / stored_;
+    const uint64_t in_proportion =
+        ((uint64_t{zeros(rows)} * sample.values.size()) + stored_ - 1) / stored_;
     const uint64_t plenty = (3 * sample.values.size() / (limits.bins - 2)) + 1;
-    sample.values.insert(sample.values.end(), std::min(share, plenty), 0.0F);
+    sample.values.insert(sample.values.end(), std::min(in_proportion, plenty), 0.0F);
   } else {
     sample.weights = sample_weights(weights, floor_);
     if (zeros(rows) == 0) return sample;

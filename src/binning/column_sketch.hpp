@@ -1,13 +1,12 @@
 #pragma once
 
-// One column's weighted quantile sketch.
+// One column's weighted quantile sketch, by priority sampling (Duffield, Lund and Thorup 2007).
 //
-// A column of few values is counted exactly. Any other is a priority sample: a row's priority is
-// its weight over a uniform draw keyed by its number, and the sample is every entry whose priority
-// reaches a floor, the lowest floor at which the sample fits. So it does not depend on the order
-// in which rows come, and sketches of parts merge by taking the higher floor. Priorities are kept
-// as levels, two for each doubling. Zeros are only counted, so a sparse file gives what a dense
-// one does and a rare column keeps all its entries.
+// A column of few values is counted exactly. In any other, a row's priority is its weight over a
+// uniform draw keyed by its number, and the sample is every entry whose priority reaches the lowest
+// floor at which the sample fits. So it does not depend on the order of rows, and sketches merge by
+// taking the higher floor. Priorities are kept as levels, two for each doubling. Zeros are only
+// counted, so a sparse file gives what a dense one does and a rare column keeps all its entries.
 
 #include <cstddef>
 #include <cstdint>
@@ -58,7 +57,7 @@ class alignas(64) ColumnSketch {
   [[nodiscard]] bool must_see_again() const { return has_many_values() && stopped_sampling_; }
   void add_again(const SketchCells& cells, const SketchLimits& limits);
 
-  /// Ranks merge their counts first, since those settle which samples are wanted.
+  /// Ranks merge their counts first, since those decide which samples are wanted.
   void save_counts(ByteWriter& out) const;
   void merge_counts(ByteReader& saved, const SketchLimits& limits);
   void clear_counts();
@@ -70,7 +69,7 @@ class alignas(64) ColumnSketch {
     float value = 0;
     uint32_t rows = 0;
   };
-  /// The most frequent value, NaN for gaps. Among many values only 0 and gaps compete.
+  /// The most frequent value, NaN if that is missing. Among many values only 0 and NaN compete.
   [[nodiscard]] Mode mode(uint32_t rows) const;
 
   /// Gives up the sample. `rows` includes those whose cells never came.
@@ -86,7 +85,7 @@ class alignas(64) ColumnSketch {
 
   uint32_t zeros_ = 0;
   uint32_t missing_count_ = 0;
-  /// Cells that are neither zero nor gaps.
+  /// Cells that are neither zero nor missing.
   uint32_t stored_ = 0;
   bool absent_is_zero_;
   bool stopped_sampling_ = false;

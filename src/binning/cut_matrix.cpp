@@ -4,11 +4,13 @@
 #include <limits>
 #include <numeric>
 
+#include "base/check.hpp"
 #include "boostbin/error.hpp"
 
 namespace boostbin {
 
 void CutMatrix::add_numeric(std::span<const float> cuts) {
+  BOOSTBIN_CHECK(std::ranges::is_sorted(cuts));
   add(cuts.size() + 2, false);
   cuts_.back().assign(cuts.begin(), cuts.end());
 }

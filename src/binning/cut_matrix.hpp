@@ -14,7 +14,7 @@ class CutMatrix {
  public:
   /// `cuts` are the rising, inclusive upper edges of all bins but the highest and the missing one.
   void add_numeric(std::span<const float> cuts);
-  /// Each category gets a bin, in order; past the limit the rarest share the missing bin.
+  /// Each category gets a bin, in order; past the limit the rarest go in the missing bin.
   void add_categorical(std::span<const uint32_t> category_rows);
   /// Stores the last feature as sparse entries, without its bin `common`.
   void make_last_sparse(Bin common);

@@ -13,7 +13,7 @@ namespace {
 
 constexpr uint32_t not_sketched = std::numeric_limits<uint32_t>::max();
 
-/// Storing only the other rows pays when they are fewer than this share.
+/// Storing only the other rows pays when they are fewer than an eighth.
 bool is_rare(uint32_t common_rows, uint32_t rows) { return rows - common_rows < rows / 8; }
 
 }  // namespace
@@ -23,21 +23,21 @@ float absent_value(Absent absent) {
 }
 
 void Sketch::restart() {
-  for (Shard& shard : shards_) shard.columns.clear();
+  for (Stripe& stripe : stripes_) stripe.columns.clear();
   many_valued_columns_ = 0;
 }
 
 SketchLimits Sketch::limits() const {
   // The capacity only falls as rows come, so the final samples do not depend on their order.
   constexpr size_t entries_in_all = size_t{1} << 25;
-  const size_t share = entries_in_all / std::max<size_t>(many_valued_columns_, 1);
-  return {bins_, std::max<size_t>(std::clamp<size_t>(share, 1 << 15, 1 << 18), 16 * size_t{bins_})};
+  const size_t each = entries_in_all / std::max<size_t>(many_valued_columns_, 1);
+  return {bins_, std::max<size_t>(std::clamp<size_t>(each, 1 << 15, 1 << 18), 16 * size_t{bins_})};
 }
 
 ColumnSketch& Sketch::column(size_t number) {
-  std::vector<ColumnSketch>& columns = shards_[number % shard_count].columns;
-  while (columns.size() <= number / shard_count) columns.emplace_back(absent_);
-  return columns[number / shard_count];
+  std::vector<ColumnSketch>& columns = stripes_[number % stripe_count].columns;
+  while (columns.size() <= number / stripe_count) columns.emplace_back(absent_);
+  return columns[number / stripe_count];
 }
 
 void Sketch::distribute(const RowBlock& block, auto&& sketch_of, auto&& use) {
@@ -57,7 +57,7 @@ void Sketch::distribute(const RowBlock& block, auto&& sketch_of, auto&& use) {
       const size_t source = (start + step) % columns;
       const uint32_t number = sketch_of(source);
       if (number == not_sketched) continue;
-      const std::scoped_lock lock(shards_[number % shard_count].mutex);
+      const std::scoped_lock lock(stripes_[number % stripe_count].mutex);
       use(column(number), SketchCells{block.dense_column(source), levels.data(), weights});
     }
     return;
@@ -68,20 +68,20 @@ void Sketch::distribute(const RowBlock& block, auto&& sketch_of, auto&& use) {
     uint32_t row;
     float value;
   };
-  thread_local std::array<std::vector<Cell>, shard_count> own_folds;
-  auto& fold_of_row = own_folds;
-  for (auto& cells : fold_of_row) cells.clear();
+  thread_local std::array<std::vector<Cell>, stripe_count> own_cells;
+  auto& by_stripe = own_cells;
+  for (auto& cells : by_stripe) cells.clear();
   for (uint32_t row = 0; row < block.rows; ++row) {
     for (size_t entry = block.row_starts[row]; entry < block.row_starts[row + 1]; ++entry) {
       const uint32_t number = sketch_of(block.columns[entry]);
       if (number == not_sketched) continue;
-      fold_of_row[number % shard_count].push_back({number, row, block.values[entry]});
+      by_stripe[number % stripe_count].push_back({number, row, block.values[entry]});
     }
   }
-  for (size_t step = 0; step < shard_count; ++step) {
-    const size_t shard = ((worker_index() * shard_count / worker_count()) + step) % shard_count;
-    const std::scoped_lock lock(shards_[shard].mutex);
-    const std::span<const Cell> cells = fold_of_row[shard];
+  for (size_t step = 0; step < stripe_count; ++step) {
+    const size_t stripe = ((worker_index() * stripe_count / worker_count()) + step) % stripe_count;
+    const std::scoped_lock lock(stripes_[stripe].mutex);
+    const std::span<const Cell> cells = by_stripe[stripe];
     for (size_t index = 0; index < cells.size(); ++index) {
       // Many columns' sketches do not fit in cache, and other threads have just written to them.
       constexpr size_t lookahead = 8;
@@ -126,16 +126,11 @@ std::vector<ColumnSketch*> Sketch::all_columns(const Survey& survey) {
 void Sketch::merge_counts(const Survey& survey) {
   if (survey.shard.cluster->is_alone()) return;
   const std::vector<ColumnSketch*> sketches = all_columns(survey);
-  survey.shard.cluster->merge({[&](ByteWriter& out) {
-                                 for (const ColumnSketch* one : sketches) one->save_counts(out);
-                               },
-                               [&](ByteReader& saved) {
-                                 for (ColumnSketch* one : sketches)
-                                   one->merge_counts(saved, limits());
-                               },
-                               [&] {
-                                 for (ColumnSketch* one : sketches) one->clear_counts();
-                               }});
+  const auto each = [&](auto&& use) { std::ranges::for_each(sketches, use); };
+  survey.shard.cluster->merge(
+      {[&](ByteWriter& out) { each([&](ColumnSketch* one) { one->save_counts(out); }); },
+       [&](ByteReader& in) { each([&](ColumnSketch* one) { one->merge_counts(in, limits()); }); },
+       [&] { each(&ColumnSketch::clear_counts); }});
   many_valued_columns_ = std::ranges::count_if(sketches, &ColumnSketch::has_many_values);
 }
 
@@ -143,22 +138,16 @@ void Sketch::merge_samples(const Survey& survey) {
   if (survey.shard.cluster->is_alone()) return;
   std::vector<ColumnSketch*> sketches = all_columns(survey);
   std::erase_if(sketches, std::not_fn(&ColumnSketch::has_many_values));
-  survey.shard.cluster->merge_to_root({[&](ByteWriter& out) {
-                                         for (const ColumnSketch* one : sketches)
-                                           one->save_sample(out);
-                                       },
-                                       [&](ByteReader& saved) {
-                                         for (ColumnSketch* one : sketches)
-                                           one->merge_sample(saved, limits());
-                                       },
-                                       [&] {
-                                         for (ColumnSketch* one : sketches) one->clear_sample();
-                                       }});
+  const auto each = [&](auto&& use) { std::ranges::for_each(sketches, use); };
+  survey.shard.cluster->merge_to_root(
+      {[&](ByteWriter& out) { each([&](ColumnSketch* one) { one->save_sample(out); }); },
+       [&](ByteReader& in) { each([&](ColumnSketch* one) { one->merge_sample(in, limits()); }); },
+       [&] { each(&ColumnSketch::clear_sample); }});
 }
 
 bool Sketch::must_see_again() const {
-  return std::ranges::any_of(shards_, [](const Shard& shard) {
-    return std::ranges::any_of(shard.columns, &ColumnSketch::must_see_again);
+  return std::ranges::any_of(stripes_, [](const Stripe& stripe) {
+    return std::ranges::any_of(stripe.columns, &ColumnSketch::must_see_again);
   });
 }
 

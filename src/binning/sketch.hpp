@@ -40,12 +40,12 @@ class Sketch final : public SurveyObserver {
   CutMatrix make_cuts(const Survey& survey, Binner& binner);
 
  private:
-  /// Columns are dealt round the shards, each under its own lock.
-  struct Shard {
+  /// Lock striping: columns go round the stripes, each with its own lock.
+  struct Stripe {
     std::mutex mutex;
     std::vector<ColumnSketch> columns;
   };
-  static constexpr size_t shard_count = 64;
+  static constexpr size_t stripe_count = 64;
 
   /// Calls `use(sketch, cells)` for the block's cells, with `sketch_of(column)` locked.
   void distribute(const RowBlock& block, auto&& sketch_of, auto&& use);
@@ -53,7 +53,7 @@ class Sketch final : public SurveyObserver {
   /// In an order on which all ranks agree.
   std::vector<ColumnSketch*> all_columns(const Survey& survey);
   void merge_samples(const Survey& survey);
-  /// The leader chooses them, from the samples of all ranks.
+  /// The root chooses them, from the samples of all ranks.
   std::vector<std::vector<float>> choose_edges(std::span<ColumnSketch* const> sketches,
                                                const Survey& survey, Binner& binner);
   [[nodiscard]] SketchLimits limits() const;
@@ -61,7 +61,7 @@ class Sketch final : public SurveyObserver {
   uint32_t bins_;
   float absent_;
   uint32_t rows_before_ = 0;
-  std::array<Shard, shard_count> shards_;
+  std::array<Stripe, stripe_count> stripes_;
   std::atomic<size_t> many_valued_columns_ = 0;
 };
 

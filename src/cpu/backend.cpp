@@ -15,7 +15,7 @@ namespace boostbin::cpu {
 namespace {
 
 /// A tree with no limit on its size can outgrow a memory limit within one round.
-void require_room_for_nodes(size_t nodes, size_t blocks) {
+void require_memory_for_nodes(size_t nodes, size_t blocks) {
   Pager* const pager = Pager::active();
   if (pager == nullptr) return;
   // The next level has as many nodes again, each in the grower's lists and in every block's.
@@ -104,7 +104,7 @@ RootResult CpuBackend::start_tree(const TreePlan& plan, const NodeSearch& root) 
 std::vector<Split> CpuBackend::expand(std::span<const Expansion> batch) {
   StageTimer timer("partition");
   const size_t node_count = std::ranges::max(batch, {}, &Expansion::left).left + 2;
-  require_room_for_nodes(node_count, order_.blocks.size());
+  require_memory_for_nodes(node_count, order_.blocks.size());
   divided_.resize(node_count);
   std::vector<Route> routes;
   for (const Expansion& expansion : batch) {

@@ -68,7 +68,7 @@ std::vector<float> search_tree(std::span<const float> cuts) {
   return tree;
 }
 
-/// A `Word` is a sort key, with the weight below it if there is room.
+/// A `Word` is a sort key, with the weight below it if that fits.
 template <typename Word>
 std::vector<float> cuts_of(const ColumnSample& sample, uint32_t bins) {
   constexpr int weight_bits = (8 * sizeof(Word)) - 32;

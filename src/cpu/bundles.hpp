@@ -1,8 +1,8 @@
 #pragma once
 
-// Filling a histogram costs one addition for each stored cell, so features that can share a cell
-// without loss do. Rare features that never meet in a row are listed one after another in a digit,
-// and digits with few values are joined into one code, as in a mixed-radix number.
+// Exclusive feature bundling (EFB; Ke et al. 2017), without conflicts and so without loss. Each
+// stored cell costs a histogram one addition, so rare features that never meet in a row are listed
+// in one digit, and digits with few values are joined into one code, as in a mixed-radix number.
 
 #include <cstdint>
 #include <vector>

@@ -134,7 +134,7 @@ Sums quantise_rows(const Quantiser& shared, const Gradient* gradients, Block& bl
   const Quantiser quantiser = shared;
   using Kind = RowSampler::Kind;
   constexpr std::array samplers{sample_strip<Kind::all>, sample_strip<Kind::uniform>,
-                                sample_strip<Kind::gradient>};
+                                sample_strip<Kind::mvs>};
   std::array<uint32_t, strip_rows> rows{};
   std::array<uint32_t, strip_rows> sampled_pairs{};
   std::array<float, strip_rows> firsts{};

@@ -19,9 +19,9 @@ struct Batch {
   /// Readable for `lookahead` more, which are valid row numbers.
   const uint32_t* rows = nullptr;
   size_t count = 0;
-  /// What each row adds. Null if that is its seated pair.
+  /// What each row adds. Null if that is the pair in its gradient slot.
   const uint64_t* addends = nullptr;
-  /// The pairs to seat first, by row number. Null below the root.
+  /// The pairs to write to the slots first, by row number. Null below the root.
   const uint32_t* pairs = nullptr;
 };
 

@@ -32,7 +32,7 @@ enum class Channel : uint8_t { narrow_pair, wide_gradient, wide_hessian, row_cou
 
 /// The rows of a node in some blocks, over some features of a tile.
 struct HistogramJob {
-  /// The root's job writes to its seats.
+  /// The root's job writes to its gradient slots.
   Tile* tile = nullptr;
   /// Those that the tree uses, counted from the first byte column.
   std::span<const uint32_t> byte_columns;

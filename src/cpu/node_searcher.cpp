@@ -125,7 +125,7 @@ std::vector<Split> NodeSearcher::search_families(std::span<Family> families, siz
                     splits);
   }
 
-  const auto settle = [&](const Child& child) {
+  const auto keep_or_release = [&](const Child& child) {
     if (child.search->may_expand && splits[child.result].score != -infinity) {
       slots_.assign(child.node, child.slot);
     } else {
@@ -133,8 +133,8 @@ std::vector<Split> NodeSearcher::search_families(std::span<Family> families, siz
     }
   };
   for (const Family& family : families) {
-    settle(family.built);
-    if (family.derived) settle(*family.derived);
+    keep_or_release(family.built);
+    if (family.derived) keep_or_release(*family.derived);
   }
   return splits;
 }
@@ -170,7 +170,7 @@ void NodeSearcher::search_together(std::span<Family> families, std::span<Split> 
 void NodeSearcher::run_jobs(std::span<Job> jobs, size_t rows) {
   size_t row_cost = 0;
   for (const Tile& tile : tiles_) row_cost += tile.row_cost;
-  const size_t fair_share = rows * row_cost / (6 * worker_count());
+  const size_t fair_cost = rows * row_cost / (6 * worker_count());
   const size_t blocks = std::max<size_t>(order_.blocks.size(), 1);
 
   std::vector<StripedTask> tasks;
@@ -179,7 +179,7 @@ void NodeSearcher::run_jobs(std::span<Job> jobs, size_t rows) {
     const Tile& tile = tiles_[job.tile];
     const size_t stripes = std::min(stripes_of(tile, order_.rows.size()), blocks);
     // Enough parts to keep every thread busy, but each well worth the histogram that it merges.
-    const size_t part_cost = std::max(fair_share, 20000 + (8 * size_t{tile.cells}));
+    const size_t part_cost = std::max(fair_cost, 20000 + (8 * size_t{tile.cells}));
     const size_t most_parts = worker_count() > 1 ? blocks / stripes : 1;
     const size_t each_stripe =
         std::clamp<size_t>(job.family->rows * tile.row_cost / part_cost / stripes, 1, most_parts);
@@ -199,14 +199,15 @@ void NodeSearcher::run_jobs_across_ranks(std::span<Job> jobs, size_t rows, Child
   message_.resize(std::max(message_.size(), size));
   double* next =
       std::ranges::copy(std::array{own.gradient, own.hessian, own.rows}, message_.data()).out;
-  for (Job& job : jobs) job.shared = std::exchange(next, next + (planes_ * tiles_[job.tile].bins));
+  for (Job& job : jobs)
+    job.for_allreduce = std::exchange(next, next + (planes_ * tiles_[job.tile].bins));
 
   run_jobs(jobs, rows);
   cluster_.allreduce(std::span(message_).first(size));
   if (first.node == 0) first.sums = TileHistogram{message_.data(), 1, 3}.at(0);
   parallel_for(jobs.size(), [&](size_t index) {
     Job& job = jobs[index];
-    const TileHistogram sum = view(job.shared, job.tile);
+    const TileHistogram sum = view(job.for_allreduce, job.tile);
     const HistogramSlots::Slot slot = job.family->built.slot;
     if (slot) std::copy_n(sum.data, planes_ * sum.bins, kept_view(*slot, job.tile).data);
     finish(job, slot ? kept_view(*slot, job.tile) : sum);
@@ -214,7 +215,7 @@ void NodeSearcher::run_jobs_across_ranks(std::span<Job> jobs, size_t rows, Child
 }
 
 std::optional<TileHistogram> NodeSearcher::home_of(const Job& job) {
-  if (job.shared != nullptr) return view(job.shared, job.tile);
+  if (job.for_allreduce != nullptr) return view(job.for_allreduce, job.tile);
   if (const HistogramSlots::Slot slot = job.family->built.slot) return kept_view(*slot, job.tile);
   return std::nullopt;
 }
@@ -236,7 +237,7 @@ void NodeSearcher::run(Job& job, size_t part) {
                      built);
   if (job.parts > 1) {
     merge_part(job, built);
-  } else if (job.shared == nullptr) {
+  } else if (job.for_allreduce == nullptr) {
     finish(job, built);
   }
 }
@@ -249,7 +250,7 @@ void NodeSearcher::merge_part(Job& job, const TileHistogram& own) {
   const bool first = job.parts_done++ == 0;
   combine_histograms(tiles_[job.tile], tree_features_[job.tile], own, first ? 0 : 1,
                      first ? own : whole, whole);
-  if (job.parts_done < job.parts || job.shared != nullptr) return;
+  if (job.parts_done < job.parts || job.for_allreduce != nullptr) return;
   finish(job, whole);
   job.partial = std::vector<double>();
 }

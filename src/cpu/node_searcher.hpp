@@ -3,7 +3,7 @@
 // Finds the best splits of a batch of nodes. The unit of work is one tile of a pair of siblings:
 // fill the smaller one's histogram, subtract it from the parent's, and search both, all while the
 // tile is in cache. A large node is first divided among threads by blocks. Among ranks, all
-// the histograms are filled first, and added up in one message.
+// the histograms are filled first, and added up in one allreduce.
 
 #include <cstddef>
 #include <cstdint>
@@ -53,7 +53,7 @@ class NodeSearcher {
     size_t tile = 0;
     size_t parts = 0;
     /// Among ranks: its histogram's place in the message.
-    double* shared = nullptr;
+    double* for_allreduce = nullptr;
     Split built_split;
     Split derived_split;
     std::mutex mutex;

@@ -18,14 +18,14 @@ HWY_BEFORE_NAMESPACE();
 namespace boostbin::cpu::HWY_NAMESPACE {
 namespace hn = hwy::HWY_NAMESPACE;
 
-/// Rows are dealt this many at a time, so that their sides make one byte.
-constexpr size_t hand = 8;
+/// Rows are moved this many at a time, so that their sides make one byte.
+constexpr size_t batch = 8;
 
 /// For each byte of sides, the shuffle that brings the rows with a set bit to the front.
 alignas(64) constexpr auto shuffles = [] {
-  std::array<std::array<BlockRow, hand>, 256> table{};
+  std::array<std::array<BlockRow, batch>, 256> table{};
   for (size_t sides = 0; sides < table.size(); ++sides) {
-    for (size_t lane = 0, place = 0; lane < hand; ++lane) {
+    for (size_t lane = 0, place = 0; lane < batch; ++lane) {
       if (((sides >> lane) & 1) != 0) table[sides][place++] = 0x0100 + (0x0202 * lane);
     }
   }
@@ -34,7 +34,7 @@ alignas(64) constexpr auto shuffles = [] {
 
 /// The left side is packed in place, behind the reading; the right waits in `spare`.
 template <uint32_t Bits>
-size_t deal(const RowTest test, std::span<BlockRow> rows, BlockRow* spare) {
+uint32_t partition_by(const RowTest test, std::span<BlockRow> rows, BlockRow* spare) {
   const auto side = [&](BlockRow row) {
     return size_t{test.goes_left[packed_bin<Bits>(test.symbols, row)]};
   };
@@ -43,25 +43,25 @@ size_t deal(const RowTest test, std::span<BlockRow> rows, BlockRow* spare) {
   BlockRow* left = next;
   BlockRow* right = spare;
 #if HWY_TARGET != HWY_SCALAR
-  const hn::FixedTag<BlockRow, hand> lanes;
+  const hn::FixedTag<BlockRow, batch> lanes;
   // All sides are found first, so that no load waits to learn where an earlier store goes.
-  std::array<uint8_t, most_block_rows / hand> all_sides;
-  const std::span known(all_sides.data(), rows.size() / hand);
+  std::array<uint8_t, most_block_rows / batch> all_sides;
+  const std::span known(all_sides.data(), rows.size() / batch);
   for (const BlockRow* row = next; uint8_t& sides : known) {
     size_t bits = 0;
 #pragma GCC unroll 8
-    for (size_t lane = hand; lane > 0; --lane) bits = (2 * bits) + side(row[lane - 1]);
+    for (size_t lane = batch; lane > 0; --lane) bits = (2 * bits) + side(row[lane - 1]);
     sides = bits;
-    row += hand;
+    row += batch;
   }
   for (const size_t sides : known) {
     const auto some = hn::LoadU(lanes, next);
     hn::StoreU(hn::TableLookupBytes(some, hn::Load(lanes, shuffles[sides].data())), lanes, left);
     hn::StoreU(hn::TableLookupBytes(some, hn::Load(lanes, shuffles[sides ^ 255].data())), lanes,
                right);
-    next += hand;
+    next += batch;
     left += hwy::PopCount(sides);
-    right += hand - hwy::PopCount(sides);
+    right += batch - hwy::PopCount(sides);
   }
 #endif
   for (; next != end; ++next) {
@@ -71,15 +71,13 @@ size_t deal(const RowTest test, std::span<BlockRow> rows, BlockRow* spare) {
     right += 1 - goes_left;
   }
   std::copy(spare, right, left);
-  return left - rows.data();
+  return static_cast<uint32_t>(left - rows.data());
 }
 
 uint32_t partition_block(const RowTest& test, std::span<BlockRow> rows) {
-  thread_local std::vector<BlockRow> spare(most_block_rows + hand);
-  const auto assign_stratified_folds = test.bits == 8   ? deal<8>
-                                       : test.bits == 4 ? deal<4>
-                                                        : deal<16>;
-  return static_cast<uint32_t>(assign_stratified_folds(test, rows, spare.data()));
+  thread_local std::vector<BlockRow> spare(most_block_rows + batch);
+  if (test.bits == 4) return partition_by<4>(test, rows, spare.data());
+  return (test.bits == 8 ? partition_by<8> : partition_by<16>)(test, rows, spare.data());
 }
 
 }  // namespace boostbin::cpu::HWY_NAMESPACE

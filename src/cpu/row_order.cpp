@@ -24,16 +24,16 @@ std::vector<Block> make_blocks(uint32_t rows) {
 }
 
 void for_each_block(size_t count, const std::function<void(size_t)>& task) {
-  struct alignas(64) Share {
+  struct alignas(64) Progress {
     std::atomic<size_t> taken = 0;
   };
-  std::vector<Share> shares(std::min(count, worker_count()));
-  parallel_for(shares.size(), [&](size_t /*turn*/) {
-    for (size_t step = 0; step < shares.size(); ++step) {
-      const size_t share = (worker_index() + step) % shares.size();
-      const size_t begin = share * count / shares.size();
-      const size_t end = (share + 1) * count / shares.size();
-      for (size_t index = 0; (index = begin + shares[share].taken++) < end;) task(index);
+  std::vector<Progress> progress(std::min(count, worker_count()));
+  parallel_for(progress.size(), [&](size_t /*turn*/) {
+    for (size_t step = 0; step < progress.size(); ++step) {
+      const size_t range = (worker_index() + step) % progress.size();
+      const size_t begin = range * count / progress.size();
+      const size_t end = (range + 1) * count / progress.size();
+      for (size_t index = 0; (index = begin + progress[range].taken++) < end;) task(index);
     }
   });
 }

@@ -24,7 +24,7 @@ struct Block {
 
 std::vector<Block> make_blocks(uint32_t rows);
 
-/// Calls `task(index)` for `count` blocks. Each thread starts on the same share every time, whose
+/// Calls `task(index)` for `count` blocks. Each thread starts on the same range every time, whose
 /// data is then in its own caches, and goes on to help the others.
 void for_each_block(size_t count, const std::function<void(size_t)>& task);
 

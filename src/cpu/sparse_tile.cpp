@@ -19,7 +19,7 @@ void add_sums(Tile& tile, const FeatureBins& bins, bool has_missing) {
   const uint32_t second = first + last_position + 1;
   const auto fold = [&](uint32_t from, uint32_t to) { tile.folds.push_back({from, to}); };
   if (bins.common == bins.missing()) {
-    // With the gaps on the left, the far side is the numbers above the position.
+    // With missing values on the left, the far side is the numbers above the position.
     for (uint32_t position = last_position; position-- > 0;) {
       fold(first + position + 1, second + position);
       if (position + 1 < last_position) fold(second + position + 1, second + position);

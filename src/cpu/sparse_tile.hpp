@@ -5,7 +5,7 @@
 // subtract like any others, and thousands of tiny features are scored in one flat SIMD loop.
 //
 // A feature has one sum for each position, of its numbers on the far side from the common bin; the
-// last position's, having no such numbers, is the missing bin's. If there are gaps, a second run
+// last position's, having no such numbers, is the missing bin's. If any are missing, a second run
 // follows for the other direction that they can take.
 
 #include <cstdint>

@@ -108,7 +108,7 @@ HWY_INLINE void search_bins(const SearchJob& job, size_t first, size_t count, co
                         : free_scores<true>(rules, job.total, loose, gradients, hessians, scores);
     if (highest < least_to_win()) continue;
     const double reached = consider(done + (std::ranges::find(scores, highest) - scores.begin()));
-    // Unless something stood in its way, no other can beat it; a tie is settled by order.
+    // Unless something stood in its way, no other can beat it; a tie is broken by order.
     if (reached == highest && !rules.bounded && !job.tile->is_sparse()) continue;
     for (size_t offset = 0; offset < scores.size(); ++offset) {
       if (scores[offset] >= least_to_win()) consider(done + offset);

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <array>
 #include <bit>
-
 #include <span>
 
 #include "cpu/bundles.hpp"
@@ -46,7 +45,7 @@ class TileMaker {
     return std::move(tile_);
   }
 
-  /// A lone dense feature is read where it was filled, so it needs room for its empty top bins.
+  /// A lone dense feature is read where it was filled, so it needs space for its empty top bins.
   static uint32_t cells_for(const Bundle& bundle, const BinMatrix& matrix) {
     if (!is_plain(bundle, matrix)) return bundle.codes;
     return matrix.features()[bundle.digits[0].features[0]].count;

@@ -14,7 +14,7 @@
 
 namespace boostbin::cpu {
 
-/// A dense row ends with a seat for its narrow pair, which the root's histogram fills. Every other
+/// A dense row ends with a gradient slot for its narrow pair, which the root fills. Every other
 /// node then finds a row's bins and gradient in one cache line, and no pair need be partitioned.
 constexpr size_t gradient_slot_bytes = sizeof(uint32_t);
 constexpr size_t tile_code_bytes = 32 - gradient_slot_bytes;
@@ -39,7 +39,7 @@ struct Fold {
   uint32_t to = 0;
 };
 
-/// Each row has its word columns, its byte columns and, at its end, its seat.
+/// Each row has its word columns, its byte columns and, at its end, its gradient slot.
 struct DenseRows {
   Buffer<uint8_t> bytes;
   /// Bundles of over 256 codes. A word is the number of a cell after those of the byte columns.

@@ -21,15 +21,15 @@ struct GatheredSamples {
   std::vector<SampleTask> tasks;
   std::vector<float> values;
   std::vector<uint32_t> weights;
-  size_t cut_room = 0;
+  size_t cut_capacity = 0;
 
   void add(const ColumnSample& sample, uint32_t bins) {
     const auto count = static_cast<uint32_t>(sample.values.size());
-    tasks.push_back({.first = values.size(), .first_cut = cut_room, .count = count});
+    tasks.push_back({.first = values.size(), .first_cut = cut_capacity, .count = count});
     append<float>(values, sample.values);
     append<uint32_t>(weights, sample.weights);
     weights.resize(values.size(), 1);
-    cut_room += std::min(count, bins);
+    cut_capacity += std::min(count, bins);
   }
 };
 
@@ -93,14 +93,14 @@ class CudaBinner final : public Binner {
     const DeviceBuffer<uint32_t> weights = stream_.upload(batch.weights);
     DeviceBuffer<uint64_t> spare(2 * batch.values.size());
     const DeviceSpan<SampleTask> tasks = stream_.send(batch.tasks);
-    // Not every column fills its room, and all of it is fetched.
-    const DeviceSpan<float> room = stream_.scratch<float>(batch.cut_room);
-    stream_.clear(room);
-    cuda::choose_cuts(stream_, {tasks, values.data(), weights.data(), spare.edit(), room.data},
+    // Not every column fills its part, and all of it is fetched.
+    const DeviceSpan<float> all_cuts = stream_.scratch<float>(batch.cut_capacity);
+    stream_.clear(all_cuts);
+    cuda::choose_cuts(stream_, {tasks, values.data(), weights.data(), spare.edit(), all_cuts.data},
                       bins);
 
     const std::span<const SampleTask> done = stream_.fetch(tasks);
-    const std::span<const float> found = stream_.fetch(room);
+    const std::span<const float> found = stream_.fetch(all_cuts);
     stream_.wait();
     for (const SampleTask& task : done) {
       append(cuts.emplace_back(), found.subspan(task.first_cut, task.cut_count));

@@ -62,7 +62,7 @@ class DeviceColumns {
  public:
   /// A copy of `matrix`.
   DeviceColumns(Stream& stream, const BinMatrix& matrix);
-  /// Room for `capacity` rows of the dense features of `matrix`, for `copy_rows`.
+  /// Space for `capacity` rows of the dense features of `matrix`, for `copy_rows`.
   DeviceColumns(const BinMatrix& matrix, size_t capacity);
 
   static size_t bytes_needed(const BinMatrix& matrix, size_t rows);

@@ -30,11 +30,11 @@ bool fits_shared_memory(uint32_t columns, uint32_t bins) {
 FeatureGroup next_group(std::span<const FeatureBins> features, std::span<const uint32_t> rest) {
   const uint32_t bins = features[rest.front()].count;
   const bool shared = fits_shared_memory(quad_columns, bins);
-  uint32_t room = most_group_columns;
-  while (shared && !fits_shared_memory(room, bins)) room /= 2;
+  uint32_t capacity = most_group_columns;
+  while (shared && !fits_shared_memory(capacity, bins)) capacity /= 2;
 
   FeatureGroup group;
-  for (const uint32_t feature : rest.first(std::min<size_t>(room, rest.size()))) {
+  for (const uint32_t feature : rest.first(std::min<size_t>(capacity, rest.size()))) {
     if (fits_shared_memory(quad_columns, features[feature].count) != shared) break;
     group.features.push_back(feature);
   }

@@ -1,8 +1,8 @@
 #pragma once
 
-// The dense features' bins in the form that histograms read: row by row, in groups of features
-// whose histograms fit in shared memory together. Each group is packed at its own width, so one
-// feature with many bins does not widen the rest.
+// The dense features' bins as histograms read them: bit-packed ELLPACK (Mitchell et al. 2018), in
+// groups of features whose histograms fit in shared memory together. Each group has its own width,
+// so one feature with many bins does not widen the rest.
 
 #include <cstddef>
 #include <cstdint>
@@ -43,7 +43,7 @@ struct FeatureGroup {
 
 class Ellpack {
  public:
-  /// Room for `capacity` rows, for `pack`.
+  /// Space for `capacity` rows, for `pack`.
   Ellpack(std::span<const FeatureBins> features, size_t capacity);
 
   static size_t bytes_needed(std::span<const FeatureBins> features, size_t rows);

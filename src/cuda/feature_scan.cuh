@@ -75,7 +75,7 @@ BOOSTBIN_DEVICE Candidate best_prefix(const Team& team, const SplitRules& rules,
   return best;
 }
 
-/// Each member gets the best of its own share.
+/// Each member gets the best of its own part.
 template <typename Team>
 BOOSTBIN_DEVICE Finalist search_number(const Team& team, const SearchPlan& plan,
                                        const NodeTask& node, const SearchedFeature& feature) {
@@ -106,7 +106,7 @@ BOOSTBIN_DEVICE Finalist best_in_block(const Finalist& own, SearchShared& shared
   });
 }
 
-/// Every thread gets the feature's best. `keys` has room for its bins.
+/// Every thread gets the feature's best. `keys` has space for its bins.
 BOOSTBIN_DEVICE Finalist search_categories(const SearchPlan& plan, const NodeTask& node,
                                            const SearchedFeature& feature, SearchShared& shared,
                                            SortKey* keys) {

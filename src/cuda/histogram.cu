@@ -21,8 +21,8 @@ struct HistogramJob {
 
 /// Of children that inherit a histogram, the lighter is built, in the left one's place.
 BOOSTBIN_DEVICE bool builds_right(const NodeTask* pair) {
-  return building_weight(pair[1].row_count, pair[1].total, pair->is_shared) <
-         building_weight(pair[0].row_count, pair[0].total, pair->is_shared);
+  return building_weight(pair[1].row_count, pair[1].total, pair->is_sharded) <
+         building_weight(pair[0].row_count, pair[0].total, pair->is_sharded);
 }
 
 BOOSTBIN_DEVICE HistogramJob job_of(DeviceSpan<const NodeTask> nodes, size_t index) {
@@ -57,7 +57,7 @@ struct HistogramWork {
   SumFormat format;
 };
 
-/// A block's share of the line of all the work.
+/// A block's stretch of the line of all the work.
 struct Slice {
   DeviceSpan<const HistogramJob> jobs;
   size_t begin = 0;
@@ -177,10 +177,10 @@ void HistogramBuilder::prepare(const DeviceMatrix& matrix, const BitField& featu
       global_count = parts.size();
     }
   }
-  const DeviceSpan<HistogramPart> room = parts_.room(matrix.ellpack.groups().size() + 1);
-  stream_.send(parts, room.data);
-  global_parts_ = room.part(0, global_count);
-  shared_parts_ = room.part(global_count, parts.size() - global_count);
+  const DeviceSpan<HistogramPart> sent = parts_.reserve(matrix.ellpack.groups().size() + 1);
+  stream_.send(parts, sent.data);
+  global_parts_ = sent.part(0, global_count);
+  shared_parts_ = sent.part(global_count, parts.size() - global_count);
 }
 
 void HistogramBuilder::build(DeviceSpan<const NodeTask> nodes, size_t rows) {

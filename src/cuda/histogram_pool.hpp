@@ -30,7 +30,8 @@ class HistogramPool {
   [[nodiscard]] size_t histogram_size() const { return histogram_size_; }
 
   int64_t* operator[](size_t slot) {
-    const DeviceSpan<int64_t> slab = slabs_[slot / slab_slots_].room(slab_slots_ * histogram_size_);
+    const DeviceSpan<int64_t> slab =
+        slabs_[slot / slab_slots_].reserve(slab_slots_ * histogram_size_);
     return slab.data + (slot % slab_slots_ * histogram_size_);
   }
 

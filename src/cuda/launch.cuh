@@ -66,12 +66,12 @@ struct StridedRange {
   BOOSTBIN_DEVICE void operator++() { next += step; }
 };
 
-/// This thread's share of [0, count) among the blocks along x.
+/// This thread's part of [0, count) among the blocks along x.
 BOOSTBIN_DEVICE StridedRange grid_range(size_t count) {
   return {(size_t{blockIdx.x} * blockDim.x) + threadIdx.x, size_t{gridDim.x} * blockDim.x, count};
 }
 
-/// This thread's share of [0, count) within its block.
+/// This thread's part of [0, count) within its block.
 BOOSTBIN_DEVICE StridedRange block_range(size_t count) { return {threadIdx.x, blockDim.x, count}; }
 
 template <typename T>

@@ -63,8 +63,8 @@ class DeviceBuffer {
   DeviceSpan<T> edit() { return {data(), size()}; }
   [[nodiscard]] DeviceSpan<const T> view() const { return {data(), size()}; }
 
-  /// Room for `count` items. Growing loses the contents, and waits for the card.
-  DeviceSpan<T> room(size_t count) {
+  /// Space for `count` items. Growing loses the contents, and waits for the card.
+  DeviceSpan<T> reserve(size_t count) {
     if (count > size()) {
       memory_.reset();
       *this = DeviceBuffer(count);

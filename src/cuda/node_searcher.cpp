@@ -26,7 +26,7 @@ NodeSearcher::NodeSearcher(Stream& stream, const BinMatrix& bins, const DeviceMa
 void NodeSearcher::choose_format(const TreePlan& plan) {
   format_ = {.bins = bins_.cuts.total_bins(),
              .counts_rows = plan.rules.min_rows > 0,
-             .wide = plan.quantiser.wide ? wide_.room(bins_.rows).data : nullptr};
+             .wide = plan.quantiser.wide ? wide_.reserve(bins_.rows).data : nullptr};
   if (pool_.slots() == 0 || pool_.histogram_size() != format_.histogram_size()) {
     // Measured this late, the budget allows for the pools of other back ends on the same card.
     const size_t free = free_bytes();
@@ -159,7 +159,7 @@ void NodeSearcher::allreduce_ranks(std::span<const NodeTask> tasks, DeviceSpan<N
 }
 
 NodeTask NodeSearcher::task_for(const NodeSearch& search, uint32_t slot) {
-  return {.is_shared = !cluster_.is_alone(),
+  return {.is_sharded = !cluster_.is_alone(),
           .histogram = pool_[slot],
           .bounds = search.bounds,
           .features = send_bits(stream_, search.features)};

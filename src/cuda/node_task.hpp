@@ -60,7 +60,7 @@ struct NodeTask {
   /// Whether the parent's histogram is in the right child's, so that one child is a subtraction.
   bool inherits = false;
   /// Whether other ranks have rows of it too.
-  bool is_shared = false;
+  bool is_sharded = false;
   int64_t* histogram = nullptr;
   /// The root's is found by the sampling.
   Sums total;

@@ -11,7 +11,7 @@ constexpr uint32_t tile_rows = rows_per_thread * block_threads;
 
 struct TileShared {
   uint32_t warp_lefts[block_threads / warp_lanes];
-  /// The room that the tile has claimed in each child.
+  /// The space that the tile has claimed in each child.
   RowEntry* left;
   RowEntry* right;
 };

@@ -1,7 +1,7 @@
 #pragma once
 
 // Which rows each node has. Sums do not depend on the order of rows, so one pass is enough: each
-// tile claims room with an atomic addition, and the children grow towards each other.
+// tile claims space with an atomic addition, and the children grow towards each other.
 
 #include <span>
 

@@ -11,7 +11,7 @@ struct TraversalNode {
   Route route;
 };
 
-constexpr uint32_t walk_threads = 512;
+constexpr uint32_t traversal_threads = 512;
 constexpr size_t most_shared_nodes = (size_t{48} << 10) / sizeof(TraversalNode);
 
 /// A warp's rows soon part ways, and shared memory serves scattered reads best.
@@ -32,20 +32,20 @@ BOOSTBIN_DEVICE uint32_t leaf_of(const TraversalNode* tree, size_t row) {
   return node;
 }
 
-__global__ void __launch_bounds__(walk_threads)
+__global__ void __launch_bounds__(traversal_threads)
     add_leaf_values_kernel(DeviceSpan<const TraversalNode> sent, DeviceSpan<double> scores) {
   const TraversalNode* const tree = nearest_copy(sent);
   for (const size_t row : grid_range(scores.size)) scores[row] += tree[leaf_of(tree, row)].value;
 }
 
-__global__ void __launch_bounds__(walk_threads)
+__global__ void __launch_bounds__(traversal_threads)
     find_leaves_kernel(DeviceSpan<const TraversalNode> sent, DeviceSpan<uint32_t> leaves) {
   const TraversalNode* const tree = nearest_copy(sent);
   for (const size_t row : grid_range(leaves.size)) leaves[row] = leaf_of(tree, row);
 }
 
-LaunchShape walk_shape(const Stream& stream, const GrownTree& tree, size_t rows) {
-  return {fill_card(stream, rows * block_threads / walk_threads).blocks, walk_threads,
+LaunchShape traversal_shape(const Stream& stream, const GrownTree& tree, size_t rows) {
+  return {fill_card(stream, rows * block_threads / traversal_threads).blocks, traversal_threads,
           tree.size() > most_shared_nodes ? 0 : tree.size() * sizeof(TraversalNode)};
 }
 
@@ -64,13 +64,13 @@ DeviceSpan<const TraversalNode> send_tree(Stream& stream, const GrownTree& tree,
 
 void add_leaf_values(Stream& stream, const GrownTree& tree, const DeviceColumns& columns,
                      DeviceSpan<double> scores) {
-  launch(stream, add_leaf_values_kernel, walk_shape(stream, tree, scores.size),
+  launch(stream, add_leaf_values_kernel, traversal_shape(stream, tree, scores.size),
          send_tree(stream, tree, columns), scores);
 }
 
 void find_leaves(Stream& stream, const GrownTree& tree, const DeviceColumns& columns,
                  DeviceSpan<uint32_t> leaves) {
-  launch(stream, find_leaves_kernel, walk_shape(stream, tree, leaves.size),
+  launch(stream, find_leaves_kernel, traversal_shape(stream, tree, leaves.size),
          send_tree(stream, tree, columns), leaves);
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-// Walks every row down a finished tree. Neighbouring threads take neighbouring rows, so scores are
+// Takes every row down a finished tree. Neighbouring threads take neighbouring rows, so scores are
 // read and written in sequence, and sampled, unsampled and validation rows need no separate paths.
 
 #include <cstdint>

@@ -122,7 +122,7 @@ void Stream::edit_on_host(std::span<const DeviceSpan<int64_t>> arrays,
   if (count > edited_capacity_) {
     // The last edit may still be on its way back.
     synchronise();
-    // Pinning is slow, so the room doubles.
+    // Pinning is slow, so the capacity doubles.
     edited_ = allocate_pinned(std::bit_ceil(count) * sizeof(int64_t));
     edited_capacity_ = std::bit_ceil(count);
   }

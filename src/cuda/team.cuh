@@ -84,7 +84,7 @@ struct BlockTeam {
   }
 };
 
-/// Gives every thread the block's values combined. `shared` has room for one value for each thread,
+/// Gives every thread the block's values combined. `shared` holds one value for each thread,
 /// and their number is a power of two.
 template <typename T, typename Combine>
 BOOSTBIN_DEVICE T reduce_block(T value, T* shared, Combine combine) {

@@ -45,7 +45,7 @@ class Combinations {
     return numbers;
   }
 
-  /// None where a gap may be one of the categories that have no bin.
+  /// None where a missing value may be one of the categories that have no bin.
   [[nodiscard]] std::optional<uint64_t> key(size_t number) const {
     uint64_t key = 0;
     for (size_t unit = count_; const Ranking& ranking : rankings_) {
@@ -60,7 +60,7 @@ class Combinations {
  private:
   struct Ranking {
     uint32_t column = 0;
-    /// The cell that the predictor would see: for a gap, and then for each bin.
+    /// The cell that the predictor would see: for a missing value, and then for each bin.
     std::vector<float> cells;
     bool overflows = false;
   };

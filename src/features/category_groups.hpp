@@ -15,7 +15,7 @@ struct CategoryGroups {
   /// Each group's key, as in `LookupFeature`. Rising.
   std::vector<uint64_t> keys;
   /// `keys.size()` for a row in no group: where a column has more categories than bins, the rarest
-  /// cannot be told from gaps, so neither gets a statistic.
+  /// cannot be told from missing values, so neither is encoded.
   RowVector<uint32_t> of_row;
   /// The ranks have the same groups, and every function of them is collective.
   Cluster* cluster = &lone_process();
@@ -33,7 +33,7 @@ struct GroupSums {
   }
   /// The value of a leaf that held these rows, shrunk as if it also held `smoothing` of hessian
   /// with no gradient. For squared error, that is the smoothed mean label less the overall mean.
-  [[nodiscard]] double effect(double smoothing) const {
+  [[nodiscard]] double encoding(double smoothing) const {
     return hessian > 0 ? -gradient / (hessian + smoothing) : 0;
   }
 };
@@ -42,8 +42,8 @@ struct GroupSums {
 std::vector<GroupSums> sum_by_group(const CategoryGroups& groups,
                                     std::span<const Gradient> gradients);
 
-/// The smoothing that suits these groups: the less their effects differ by more than chance, the
-/// more they are shrunk.
+/// The smoothing that suits these groups, by empirical Bayes (Efron and Morris 1975): the less
+/// their effects differ by more than chance, the more they are shrunk.
 double fitted_smoothing(std::span<const GroupSums> sums, std::span<const Gradient> gradients,
                         Cluster& cluster);
 

@@ -58,7 +58,7 @@ void take_out_effects(const CategoryGroups& groups, std::span<Gradient> gradient
   const std::vector<GroupSums> sums = sum_by_group(groups, gradients);
   const double smoothing = fitted_smoothing(sums, gradients, *groups.cluster);
   for (size_t row = 0; row < gradients.size(); ++row) {
-    const double effect = sums[groups.of_row[row]].effect(smoothing);
+    const double effect = sums[groups.of_row[row]].encoding(smoothing);
     gradients[row].first += static_cast<float>(effect * gradients[row].second);
   }
 }
@@ -96,7 +96,7 @@ std::vector<GroupedColumn> strongest_columns(const Dataset& data, std::span<cons
 double evidence_for_pair(const Dataset& data, const GroupedColumn& first,
                          const GroupedColumn& second, GradientLists gradients) {
   const CategoryGroups both = group_by_categories(data, std::array{first.column, second.column});
-  // Where one column nearly settles the other, the pair is that column again.
+  // Where one column nearly determines the other, the pair is that column again.
   const size_t finer = std::max(first.groups.keys.size(), second.groups.keys.size());
   if (both.keys.size() <= finer + (finer / 20)) return 0;
   Agreement agreement;

@@ -8,6 +8,7 @@
 #include <string>
 #include <utility>
 
+#include "base/check.hpp"
 #include "base/random.hpp"
 #include "features/category_groups.hpp"
 #include "features/column_pairs.hpp"
@@ -21,16 +22,17 @@ namespace boostbin {
 namespace {
 
 constexpr size_t few_categories = 32;
-/// A column of more is left to its statistics alone.
+/// A column of more is left to its encodings alone.
 constexpr size_t most_split_categories = 255;
-constexpr uint32_t statistic_folds = 5;
-constexpr int statistic_bins = 32;
-constexpr size_t most_described_outputs = 16;
+constexpr uint32_t encoding_folds = 5;
+constexpr int encoding_bins = 32;
+constexpr size_t most_encoded_outputs = 16;
 constexpr size_t most_pair_features = 64;
 constexpr size_t most_pair_keys = size_t{1} << 20;
 
 /// Adds a numeric feature to a matrix. With no `values`, every row is in its first bin.
 void append_feature(BinMatrix& matrix, std::span<const float> cuts, std::span<const float> values) {
+  BOOSTBIN_CHECK(values.empty() || values.size() == matrix.rows);
   matrix.cuts.add_numeric(cuts);
   DenseColumn& column = matrix.columns.emplace_back(matrix.rows, matrix.features().back().count);
   parallel_ranges(values.size(), 1 << 14, [&](size_t begin, size_t end) {
@@ -42,9 +44,9 @@ void append_feature(BinMatrix& matrix, std::span<const float> cuts, std::span<co
   });
 }
 
-/// The outputs that get a statistic each: all of them, or the commonest of many classes.
-std::vector<size_t> described_outputs(const std::vector<RowVector<Gradient>>& gradients,
-                                      Cluster& cluster) {
+/// The outputs that get an encoding each: all of them, or the commonest of many classes.
+std::vector<size_t> encoded_outputs(const std::vector<RowVector<Gradient>>& gradients,
+                                    Cluster& cluster) {
   std::vector<GroupSums> totals(gradients.size());
   cluster.in_row_order(totals, [&] {
     for (size_t output = 0; output < totals.size(); ++output) {
@@ -55,7 +57,7 @@ std::vector<size_t> described_outputs(const std::vector<RowVector<Gradient>>& gr
   std::iota(outputs.begin(), outputs.end(), 0);
   std::ranges::stable_sort(outputs, std::greater(),
                            [&](size_t output) { return totals[output].hessian; });
-  outputs.resize(std::min(outputs.size(), most_described_outputs));
+  outputs.resize(std::min(outputs.size(), most_encoded_outputs));
   std::ranges::sort(outputs);
   return outputs;
 }
@@ -70,7 +72,7 @@ class Encoder {
         cluster_(data_.targets.cluster()),
         binner_(device.make_binner()),
         gradients_(first_gradients(parameters.task, problem)),
-        outputs_(described_outputs(gradients_, cluster_)),
+        outputs_(encoded_outputs(gradients_, cluster_)),
         key_(RandomKey(*parameters.boosting.seed).child(Purpose::target_folds)) {}
 
   void encode() {
@@ -79,9 +81,9 @@ class Encoder {
     for (uint32_t column = 0; column < columns.size(); ++column) {
       if (columns[column].type == ColumnType::category) categorical.push_back(column);
       if (!has_many_categories(columns[column])) continue;
-      describe({column}, group_by_categories(data_, {&column, 1}));
+      encode_groups({column}, group_by_categories(data_, {&column, 1}));
     }
-    describe_pairs(categorical);
+    encode_pairs(categorical);
     if (outputs_.size() < gradients_.size()) return;
     // A constant column is offered to no tree.
     for (const uint32_t column : categorical) {
@@ -91,7 +93,7 @@ class Encoder {
   }
 
  private:
-  void describe_pairs(std::span<const uint32_t> categorical) {
+  void encode_pairs(std::span<const uint32_t> categorical) {
     const std::vector<Column>& columns = problem_.start.schema.columns;
     const std::vector<BitField> together = interaction_groups(parameters_.tree, problem_.start);
     const auto allowed = [&](uint32_t first, uint32_t second) {
@@ -113,22 +115,22 @@ class Encoder {
       if (features + features_each > most_pair_features) break;
       const CategoryGroups groups = group_by_categories(data_, pair.columns);
       if (keys + (features_each * groups.keys.size()) > most_pair_keys) continue;
-      describe({pair.columns.begin(), pair.columns.end()}, groups);
+      encode_groups({pair.columns.begin(), pair.columns.end()}, groups);
       features += features_each;
       keys += features_each * groups.keys.size();
     }
   }
 
-  void describe(const std::vector<uint32_t>& columns, const CategoryGroups& groups) {
+  void encode_groups(const std::vector<uint32_t>& columns, const CategoryGroups& groups) {
     const Schema& schema = problem_.start.schema;
     std::string source = schema.columns[columns[0]].name;
     if (columns.size() > 1) source += ", " + schema.columns[columns[1]].name;
 
     for (const size_t output : outputs_) {
-      LookupFeature effect{fmt::format("effect({}{})", source, output_name(output)), columns,
-                           groups.keys};
-      const RowVector<float> values = fill_effects(groups, gradients_[output], effect);
-      append(std::move(effect), values);
+      LookupFeature encoding{fmt::format("effect({}{})", source, output_name(output)), columns,
+                             groups.keys};
+      const RowVector<float> values = fill_encoding(groups, gradients_[output], encoding);
+      append(std::move(encoding), values);
     }
     LookupFeature count{fmt::format("count({})", source), columns, groups.keys};
     const RowVector<float> values = fill_counts(groups, count);
@@ -143,12 +145,12 @@ class Encoder {
   }
 
   /// Fills in the lookup's values, and returns the training rows' own.
-  RowVector<float> fill_effects(const CategoryGroups& groups, std::span<const Gradient> gradients,
-                                LookupFeature& lookup) const {
+  RowVector<float> fill_encoding(const CategoryGroups& groups, std::span<const Gradient> gradients,
+                                 LookupFeature& lookup) const {
     const std::vector<GroupSums> whole = sum_by_group(groups, gradients);
     const double smoothing = fitted_smoothing(whole, gradients, cluster_);
     const auto value_of = [&](const GroupSums& sums) {
-      return static_cast<float>(sums.effect(smoothing)) + 0.0F;  // Never -0.
+      return static_cast<float>(sums.encoding(smoothing)) + 0.0F;  // Never -0.
     };
     for (size_t group = 0; group < groups.keys.size(); ++group) {
       lookup.values.push_back(value_of(whole[group]));
@@ -159,19 +161,19 @@ class Encoder {
     const uint32_t rows_before = data_.targets.shard.rows_before;
     const auto cell_of = [&](uint32_t row) {
       const uint32_t fold =
-          key_.below(queries.empty() ? rows_before + row : queries[row], statistic_folds);
-      return (size_t{groups.of_row[row]} * statistic_folds) + fold;
+          key_.below(queries.empty() ? rows_before + row : queries[row], encoding_folds);
+      return (size_t{groups.of_row[row]} * encoding_folds) + fold;
     };
-    std::vector<GroupSums> folds(whole.size() * statistic_folds);
+    std::vector<GroupSums> folds(whole.size() * encoding_folds);
     cluster_.in_row_order(folds, [&] {
       for (uint32_t row = 0; row < bins_.rows; ++row) folds[cell_of(row)].add(gradients[row]);
     });
     std::vector<float> outside(folds.size());
-    for (size_t cell = 0; cell < groups.keys.size() * statistic_folds; ++cell) {
+    for (size_t cell = 0; cell < groups.keys.size() * encoding_folds; ++cell) {
       // Added up afresh: a subtraction would leave a trace of the fold's own labels.
       GroupSums others;
-      const size_t first = cell - (cell % statistic_folds);
-      for (size_t other = first; other < first + statistic_folds; ++other) {
+      const size_t first = cell - (cell % encoding_folds);
+      for (size_t other = first; other < first + encoding_folds; ++other) {
         if (other == cell) continue;
         others.gradient += folds[other].gradient;
         others.hessian += folds[other].hessian;
@@ -190,11 +192,9 @@ class Encoder {
     groups.cluster->allreduce_counts(counts);
     counts.back() = 1;
     lookup.values.assign(counts.begin(), counts.end() - 1);
-    RowVector<float> values;
-    values.reserve(groups.of_row.size());
-    for (const uint32_t group : groups.of_row) {
-      values.push_back(static_cast<float>(counts[group] - 1));
-    }
+    RowVector<float> values(groups.of_row.size());
+    std::ranges::transform(groups.of_row, values.begin(),
+                           [&](uint32_t group) { return static_cast<float>(counts[group] - 1); });
     return values;
   }
 
@@ -213,7 +213,7 @@ class Encoder {
       if (row < values.size()) sample[0].values.push_back(values[row]);
     }
     sample[0].values = cluster_.allgather(sample[0].values);
-    const int bins = std::min(statistic_bins, *parameters_.tree.max_bins);
+    const int bins = std::min(encoding_bins, *parameters_.tree.max_bins);
     return binner_->choose_cuts(sample, bins - 1).front();
   }
 
@@ -238,13 +238,13 @@ class Encoder {
 bool has_many_categories(const Column& column) { return column.categories.size() > few_categories; }
 
 void add_target_encodings(const Parameters& parameters, Problem& problem, Device& device) {
-  // An earlier model's statistics may hold the labels of these very rows.
+  // An earlier model's encodings may hold the labels of these very rows.
   for (size_t lookup = 0; lookup < problem.start.lookups.size(); ++lookup) {
     append_feature(problem.training.data.bins, {}, {});
   }
   if (*parameters.tree.categories == Categories::target &&
       std::ranges::any_of(problem.start.schema.columns, has_many_categories)) {
-    const StageTimer timer("target statistics");
+    const StageTimer timer("target encoding");
     Encoder(parameters, problem, device).encode();
   }
   if (problem.validation) add_lookup_features(problem, problem.validation->data);
@@ -258,13 +258,11 @@ void add_lookup_features(const Problem& problem, Dataset& unseen) {
       grouped_by = &lookup.columns;
       groups = group_by_categories(unseen, lookup.columns);
     }
-    std::vector<float> by_group;
-    by_group.reserve(groups.keys.size() + 1);
-    for (const uint64_t key : groups.keys) by_group.push_back(look_up(lookup, key));
-    by_group.push_back(lookup.fallback);
-    RowVector<float> by_row;
-    by_row.reserve(unseen.bins.rows);
-    for (const uint32_t group : groups.of_row) by_row.push_back(by_group[group]);
+    std::vector<float> by_group(groups.keys.size() + 1, lookup.fallback);
+    std::ranges::transform(groups.keys, by_group.begin(),
+                           [&](uint64_t key) { return look_up(lookup, key); });
+    RowVector<float> by_row(unseen.bins.rows);
+    for (size_t row = 0; row < by_row.size(); ++row) by_row[row] = by_group[groups.of_row[row]];
     append_feature(unseen.bins, problem.training.data.bins.cuts.cuts(unseen.bins.columns.size()),
                    by_row);
   }

@@ -1,9 +1,9 @@
 #pragma once
 
-// `categories = "target"`: a column of many categories becomes numbers that a tree can split well.
-// One is the category's smoothed effect on the label, and one is how common it is. The model stores
-// both as lookups. A training row must not see its own label in them, or the trees would trust them
-// too much, so it gets the effect that the other folds show.
+// Target encoding (Micci-Barreca 2001), for `categories = "target"`. A column of many categories
+// gains two lookups that a tree can split well: the category's smoothed effect on the label, and
+// its count. A training row must not see its own label in them, or the trees would trust them too
+// much, so it is encoded out of fold.
 
 #include "boostbin/parameters.hpp"
 #include "features/problem.hpp"
@@ -12,7 +12,7 @@
 
 namespace boostbin {
 
-/// Whether `categories = "target"` would give the column statistics.
+/// Whether `categories = "target"` would encode the column.
 bool has_many_categories(const Column& column);
 
 /// Gives the problem's matrices a feature for each lookup: first those of a continued model, which

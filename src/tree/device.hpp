@@ -9,7 +9,7 @@ namespace boostbin {
 
 /// What a back end keeps in memory under `memory_limit`.
 struct BackendMemory {
-  /// Beside its rows, and the histograms that it keeps only if there is room.
+  /// Beside its rows, and the histograms that it keeps only if the budget allows.
   size_t fixed_bytes = 0;
   /// What every level of a tree reads of each row, and so had better not be paged.
   size_t hot_row_bytes = 0;

@@ -7,11 +7,12 @@
 namespace boostbin {
 namespace {
 
-/// `share` of `features`, and at least one: the head of a shuffle.
-std::vector<uint32_t> draw_features(std::vector<uint32_t> features, double share, RandomKey key) {
-  if (share >= 1 || features.empty()) return features;
+/// `fraction` of `features`, and at least one: the head of a shuffle.
+std::vector<uint32_t> draw_features(std::vector<uint32_t> features, double fraction,
+                                    RandomKey key) {
+  if (fraction >= 1 || features.empty()) return features;
   const auto size = static_cast<uint32_t>(features.size());
-  const auto wanted = std::max(1U, static_cast<uint32_t>(std::lround(share * size)));
+  const auto wanted = std::max(1U, static_cast<uint32_t>(std::lround(fraction * size)));
   for (uint32_t place = 0; place < wanted; ++place) {
     std::swap(features[place], features[place + key.below(place, size - place)]);
   }

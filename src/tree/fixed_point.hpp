@@ -1,8 +1,8 @@
 #pragma once
 
-// How a row is sampled and its gradient becomes integers. Integer sums have no order, so every
-// thread count and device finds the same splits. A row's integers depend only on its number, its
-// gradient and the tree's `Quantiser`.
+// Quantised gradients with stochastic rounding (Shi et al. 2022). Integer sums have no order, so
+// every thread count and device finds the same splits. A row's integers depend only on its number,
+// its gradient and the tree's `Quantiser`.
 
 #include <cstdint>
 
@@ -37,18 +37,19 @@ constexpr uint32_t narrow_capacity = (1U << (31 - narrow_bits)) - 1;
 /// Wide integers add up, over all rows, to less than 2^wide_bits, so doubles hold any sum exactly.
 constexpr int wide_bits = 51;
 
-/// Which rows a tree learns from.
+/// Which rows a tree learns from: all, a uniform draw (Friedman 2002), or minimal variance sampling
+/// (MVS; Ibragimov and Gusev 2019).
 struct RowSampler {
-  enum class Kind : uint8_t { all, uniform, gradient };
+  enum class Kind : uint8_t { all, uniform, mvs };
 
   Kind kind = Kind::all;
   RandomKey key;
   /// Uniform: the fraction of rows kept.
   float fraction = 1;
-  /// Gradient: a row is kept with probability `importance / threshold`, and weighted by the
+  /// MVS: a row is kept with probability `importance / threshold`, and weighted by the
   /// inverse, which gives the least variance for the sample's size.
   float inverse_threshold = 0;
-  /// Gradient: the size of a typical leaf value, which prices an error in the hessian.
+  /// MVS: the size of a typical leaf value, which prices an error in the hessian.
   float hessian_price = 0;
 
   /// A row's importance over the threshold, given the threshold's inverse.

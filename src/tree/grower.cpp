@@ -7,6 +7,8 @@
 #include <tuple>
 #include <utility>
 
+#include "base/check.hpp"
+
 namespace boostbin {
 namespace {
 
@@ -112,8 +114,8 @@ class Grower {
 
   void expand_batch() {
     std::vector<Expansion> batch;
-    size_t room = batch_size();
-    for (auto next = waiting_.begin(); next != waiting_.end() && room > 0; ++next, --room) {
+    size_t wanted = batch_size();
+    for (auto next = waiting_.begin(); next != waiting_.end() && wanted > 0; ++next, --wanted) {
       if (next->depth != waiting_.begin()->depth) break;
       if (buds_[next->node].children != 0) continue;
       const uint32_t left = make_children(next->node);
@@ -128,6 +130,7 @@ class Grower {
     }
     if (batch.empty()) return;
     std::vector<Split> splits = backend_.expand(batch);
+    BOOSTBIN_CHECK(splits.size() == 2 * batch.size());
     for (size_t index = 0; index < splits.size(); ++index) {
       tree_[batch[index / 2].left + (index % 2)].split = std::move(splits[index]);
     }

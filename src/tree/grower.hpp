@@ -27,7 +27,8 @@ struct Grown {
 /// stays under the midpoint of the two values, and everything below the other over it.
 std::pair<Bounds, Bounds> part_bounds(Bounds parent, int direction, double left, double right);
 
-/// Grows one tree on any back end. The result does not depend on how nodes were batched.
+/// Grows one tree on any back end, level by level or best first (Shi 2007). The result does not
+/// depend on how nodes were batched.
 Grown grow_tree(Backend& backend, const TreePlan& plan, const TreeParameters& settings,
                 FeatureSampler& features, RandomKey key);
 

@@ -8,8 +8,8 @@
 
 namespace boostbin {
 
-/// Which node's histogram lies in which slot of a bounded pool. A back end owns the memory. A node
-/// that has no slot when it is expanded has both children built from their rows.
+/// The histograms kept for subtraction (Ke et al. 2017): which node's lies in which slot of a
+/// bounded pool. A node that has none when it is expanded has both children built from their rows.
 class HistogramSlots {
  public:
   using Slot = std::optional<uint32_t>;

@@ -14,8 +14,8 @@ void adopt_steps(Grown& grown, std::span<const double> steps, std::span<const in
   for (size_t node = tree.size(); node-- > 0;) {
     const uint32_t left = tree[node].left;
     if (left == 0) continue;
-    const double left_share = grown.facts[left].cover / grown.facts[node].cover;
-    means[node] = (left_share * means[left]) + ((1 - left_share) * means[left + 1]);
+    const double left_fraction = grown.facts[left].cover / grown.facts[node].cover;
+    means[node] = (left_fraction * means[left]) + ((1 - left_fraction) * means[left + 1]);
   }
 
   // Downwards: as during growth, a constrained split parts its sides at their midpoint.

@@ -1,6 +1,6 @@
 #pragma once
 
-// What a tree needs of a back end that has only a share of the rows.
+// What a tree needs of a back end that has only a shard of the rows.
 
 #include <cstddef>
 #include <cstdint>

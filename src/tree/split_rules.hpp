@@ -1,6 +1,8 @@
 #pragma once
 
-// What a split is worth and which one wins, for both devices.
+// What a split is worth and which one wins, for both devices: the second-order gain with a learnt
+// direction for missing values (Chen and Guestrin 2016), and categories in order of their mean
+// gradient (Fisher 1958).
 //
 // A feature's bins are put in order: a number's as they are, a category's by `category_rank` with
 // ties to the lower bin. The bins that take no place in the order form the loose group: the missing
@@ -139,7 +141,7 @@ struct FeatureScan {
   Bounds bounds;
 
   /// The better of the two candidates whose left side ends at `position`. With no loose rows to
-  /// learn from, later gaps go to the heavier side.
+  /// learn from, later missing values go to the heavier side.
   [[nodiscard]] BOOSTBIN_HOST_DEVICE Candidate at(uint32_t position, const Sums& prefix,
                                                   const SplitRules& rules) const {
     const Sums rest = total - prefix;

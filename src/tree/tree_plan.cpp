@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-
 #include <span>
 
 #include "boostbin/error.hpp"
@@ -12,7 +11,7 @@ namespace {
 
 constexpr uint32_t least_probe = 512;
 
-bool samples_by_gradient(const SamplingParameters& sampling) {
+bool uses_mvs(const SamplingParameters& sampling) {
   return *sampling.sampling == Sampling::gradient && *sampling.subsample < 1;
 }
 
@@ -41,9 +40,9 @@ struct ProbeMeans {
   }
 };
 
-/// Sets the threshold at which the probe's chances, each at most 1, add up to the wanted share.
+/// Sets the threshold at which the probe's chances, each at most 1, add up to the wanted fraction.
 /// Returns false if the probe has too few rows of any importance.
-bool aim_gradient_sampler(RowSampler& sampler, std::span<const Gradient> probe) {
+bool set_mvs_threshold(RowSampler& sampler, std::span<const Gradient> probe) {
   const ProbeMeans means(probe);
   if (means.gradient_size < 1e-30 || means.hessian < 1e-30) return false;
   // Rows of tiny gradient are sampled for their hessian's sake, which bounds their factors.
@@ -77,9 +76,9 @@ RowSampler choose_sampler(std::span<const Gradient> probe, const SamplingParamet
   RowSampler sampler{.kind = RowSampler::Kind::uniform,
                      .key = key.child(Purpose::row_sample),
                      .fraction = static_cast<float>(*sampling.subsample)};
-  if (!samples_by_gradient(sampling)) return sampler;
-  sampler.kind = RowSampler::Kind::gradient;
-  return aim_gradient_sampler(sampler, probe) ? sampler : RowSampler();
+  if (!uses_mvs(sampling)) return sampler;
+  sampler.kind = RowSampler::Kind::mvs;
+  return set_mvs_threshold(sampler, probe) ? sampler : RowSampler();
 }
 
 /// Whether rounding to narrow integers would blur a leaf made of rows like this one. `least` is the
@@ -100,8 +99,7 @@ bool is_blurred(Gradient row, const Quantiser& quantiser, double least) {
 }  // namespace
 
 std::vector<uint32_t> probe_rows(uint32_t rows, const SamplingParameters& sampling, RandomKey key) {
-  const uint32_t wanted =
-      samples_by_gradient(sampling) ? std::clamp(rows / 64, 1024U, 8192U) : least_probe;
+  const uint32_t wanted = uses_mvs(sampling) ? std::clamp(rows / 64, 1024U, 8192U) : least_probe;
   const uint64_t count = std::min(rows, wanted);
   const RandomKey draws = key.child(Purpose::probe);
   std::vector<uint32_t> chosen(count);
@@ -125,7 +123,7 @@ Quantiser choose_quantiser(const GradientSummary& summary, uint32_t rows,
   }
   Quantiser quantiser{.sampler = choose_sampler(summary.probe, parameters.sampling, key),
                       .rounding = key.child(Purpose::rounding)};
-  if (quantiser.sampler.kind == RowSampler::Kind::gradient) {
+  if (quantiser.sampler.kind == RowSampler::Kind::mvs) {
     // A row's factor lifts its importance to the threshold and no further.
     const double threshold = 1.001 / quantiser.sampler.inverse_threshold;
     gradient = std::max(gradient, threshold);
