@@ -18,7 +18,7 @@ install(FILES ${PROJECT_BINARY_DIR}/boostbinConfigVersion.cmake DESTINATION ${pa
 # The configs find the data by a relative path. Small systems drop share/doc, so they are not there.
 install(DIRECTORY configs data examples DESTINATION ${CMAKE_INSTALL_DATADIR}/boostbin)
 install(DIRECTORY docs TYPE DOC)
-install(FILES LICENSE NOTICE README.md TYPE DOC)
+install(FILES CHANGELOG.md CONTRIBUTING.md LICENSE NOTICE README.md TYPE DOC)
 # The pages link to these.
 install(FILES data/README.md DESTINATION ${CMAKE_INSTALL_DOCDIR}/data)
 install(FILES examples/library/flights.cpp DESTINATION ${CMAKE_INSTALL_DOCDIR}/examples/library)
