@@ -1,4 +1,4 @@
-// The C file is a few tables and a fixed walk over them, which compiles quickly at any size.
+// The C file is a few tables and a fixed traversal of them, which compiles quickly at any size.
 
 #include <fmt/core.h>
 
@@ -7,7 +7,6 @@
 #include "exchange/formats.hpp"
 #include "exchange/rewrite.hpp"
 #include "exchange/text.hpp"
-#include "task/link.hpp"
 
 namespace boostbin {
 namespace {
@@ -128,10 +127,19 @@ constexpr std::string_view c_sort = R"(  for (int next = 1; next < @_output_coun
 )";
 
 std::string_view c_link(const Model& model) {
-  if (model.task().kind == TaskKind::multiclass) return c_softmax;
-  if (model.outputs() > 1) return c_sort;
-  if (model.task().kind == TaskKind::binary) return "  *outputs = 1 / (1 + exp(-*outputs));\n";
-  return model.task().link == Link::log ? "  *outputs = exp(*outputs);\n" : "";
+  switch (model.task().link) {
+    case Link::identity:
+      break;
+    case Link::log:
+      return "  *outputs = exp(*outputs);\n";
+    case Link::logit:
+      return "  *outputs = 1 / (1 + exp(-*outputs));\n";
+    case Link::softmax:
+      return c_softmax;
+    case Link::sorted:
+      if (model.outputs() > 1) return c_sort;
+  }
+  return "";
 }
 
 /// All but the plainest characters are escaped, so no name can end a string or form a trigraph.

@@ -1,7 +1,7 @@
 #pragma once
 
 // What another tool needs to turn a table's cells into a model's inputs, as JSON: the columns in
-// order, the categories by code, and any statistics to look up. See docs/exchange.md.
+// order, the categories by code, and any target encodings to look up. See docs/exchange.md.
 
 #include <cstdint>
 #include <string>
@@ -12,7 +12,7 @@
 
 namespace boostbin {
 
-/// Whether a format looks up a model's statistics by itself, or takes them as further inputs.
+/// Whether a format looks up a model's target encodings by itself, or takes them as further inputs.
 enum class Statistics : uint8_t { inside, inputs };
 
 /// On one line.

@@ -7,8 +7,8 @@
 #include "boostbin/exchange.hpp"
 #include "exchange/code_table.hpp"
 #include "exchange/formats.hpp"
+#include "exchange/objectives.hpp"
 #include "exchange/rewrite.hpp"
-#include "model/importance.hpp"
 #include "model/model_file.hpp"
 #include "model/model_settings.hpp"
 #include "runtime/log.hpp"
@@ -43,9 +43,9 @@ void check_export(const Export& request) {
 /// Refuses what XGBoost's and LightGBM's files have no place for.
 void check_plain_trees(const Model& model, const Export& request) {
   const bool is_xgboost = request.format == ExportFormat::xgboost;
-  const std::string_view tool = is_xgboost ? "XGBoost" : "LightGBM";
+  const std::string_view tool = name_of(is_xgboost ? Tool::xgboost : Tool::lightgbm);
   const Roles& roles = model.schema.roles;
-  if (model.quantiles.size() > 1) {
+  if (model.task().link == Link::sorted && model.outputs() > 1) {
     throw DataError(fmt::format("{} cannot hold several quantiles that never cross", tool),
                     "export to onnx or c, or train a model for each quantile");
   }
@@ -61,7 +61,7 @@ void check_plain_trees(const Model& model, const Export& request) {
     for (const LookupFeature& lookup : model.lookups) names.push_back(lookup.name);
     if (request.codes.empty()) {
       throw DataError(
-          fmt::format("{} cannot look up statistics of pairs of columns: {}", tool,
+          fmt::format("{} cannot look up target encodings of pairs of columns: {}", tool,
                       list_names(names)),
           "export to onnx or c; or pass --codes FILE, and give it those as further columns; or "
           "train with --categories split");
@@ -71,7 +71,7 @@ void check_plain_trees(const Model& model, const Export& request) {
   }
   if (roles.label.empty() && is_xgboost == (model.schema.absent == Absent::zero)) {
     log::warning("{} reads an absent LibSVM entry as {}, unlike this model, so give it dense rows",
-                 tool, is_xgboost ? "a gap" : "0");
+                 tool, is_xgboost ? "missing" : "0");
   }
 }
 
@@ -84,7 +84,8 @@ void log_cell_rules(const Schema& schema) {
   if (!dates.empty()) log::info("give {} as days since 1970", list_names(dates));
   Names numbers = schema.missing;
   std::erase_if(numbers, [](const std::string& word) { return !parse_number(word); });
-  if (!numbers.empty()) log::warning("give NaN for {}, which mean a gap", list_names(numbers));
+  if (!numbers.empty())
+    log::warning("give NaN for {}, which are missing values", list_names(numbers));
 }
 
 std::string write_format(Model model, const Export& request, const TaskParameters& task) {
@@ -98,9 +99,7 @@ std::string write_format(Model model, const Export& request, const TaskParameter
 
 Names input_names(const Model& model, std::string_view forbidden) {
   Names names;
-  for (uint32_t input = 0; input < model.schema.columns.size() + model.lookups.size(); ++input) {
-    names.push_back(feature_name(model, input));
-  }
+  for (const Column& column : input_columns(model)) names.push_back(column.name);
   const std::set<std::string> originals(names.begin(), names.end());
   std::set<std::string> taken;
   Names changed;

@@ -9,7 +9,6 @@
 #include <string_view>
 #include <utility>
 
-#include "config/settings.hpp"
 #include "exchange/limits.hpp"
 #include "runtime/log.hpp"
 #include "text/cells.hpp"
@@ -90,7 +89,7 @@ class CategoryNamer {
     node.threshold = 0;
   }
 
-  /// pandas writes whole numbers as 3.0 in a column that has gaps.
+  /// pandas writes whole numbers as 3.0 in a column with missing values.
   static void add_other_spelling(const std::string& name, uint32_t code,
                                  std::map<std::string, uint32_t>& codes) {
     if (name.ends_with(".0")) codes.emplace(name.substr(0, name.size() - 2), code);
@@ -131,8 +130,8 @@ class CategoryNamer {
                                                         const std::vector<ForeignNode*>& splits) {
     std::set<uint32_t> known = listed_codes(splits);
     known.insert(foreign.seen_codes.begin(), foreign.seen_codes.end());
-    // An unknown code is read as a gap. That is right unless a split tells the two apart, and then
-    // the file does not say how many codes there are, so a generous number is made known.
+    // An unknown code is read as missing. That is right unless a split tells the two apart, and
+    // then the file does not say how many codes there are, so a generous number is made known.
     const auto parts_them = [](const ForeignNode* split) {
       return !split->codes || split->node.missing_goes_left;
     };
@@ -140,7 +139,7 @@ class CategoryNamer {
       const size_t count = 256 + (known.empty() ? 0 : size_t{2} * *known.rbegin());
       if (2 * count > max_imported_categories) refuse_categories();
       for (uint32_t code = 0; code < count; ++code) known.insert(code);
-      log::warning("column {}: a code of {} or more will be read as a gap", shown(foreign.name),
+      log::warning("column {}: a code of {} or more will be read as missing", shown(foreign.name),
                    count);
     }
     std::map<std::string, uint32_t> codes;
@@ -178,7 +177,7 @@ std::vector<Column> adopt_columns(ForeignModel& foreign) {
           "name the columns with --columns");
     }
     const std::vector<ForeignNode*>& own = splits[columns.size()];
-    // The files do not say whether training saw gaps, so none is worth a warning.
+    // The files do not say whether training saw missing values, so none is worth a warning.
     Column& column = columns.emplace_back(
         Column{source.name, source.is_date ? ColumnType::date : ColumnType::number, {}, true});
     const auto tests_set = [](const ForeignNode* split) { return split->codes.has_value(); };

@@ -4,6 +4,7 @@
 
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "boostbin/parameters.hpp"
 #include "exchange/foreign_model.hpp"
@@ -32,7 +33,14 @@ constexpr int lightgbm_missing_go_left = 2;
 constexpr int lightgbm_zero_is_missing = 4;
 constexpr int lightgbm_nan_is_missing = 8;
 
-/// The names of the columns and then the lookups. Control characters and the `forbidden` ones
+/// The columns, and then a numeric one for each lookup.
+inline std::vector<Column> input_columns(const Model& model) {
+  std::vector<Column> inputs = model.schema.columns;
+  for (const LookupFeature& lookup : model.lookups) inputs.push_back({lookup.name});
+  return inputs;
+}
+
+/// The names of those. Control characters and the `forbidden` ones
 /// become underscores, with a warning, and more are added to keep the names apart.
 Names input_names(const Model& model, std::string_view forbidden);
 

@@ -5,7 +5,6 @@
 #include <utility>
 
 #include "boostbin/exchange.hpp"
-#include "config/settings.hpp"
 #include "exchange/code_table.hpp"
 #include "exchange/formats.hpp"
 #include "exchange/limits.hpp"

@@ -43,7 +43,8 @@ class LightgbmReader {
     Model& model = foreign_.model;
     auto words = pieces_of(header.has("objective") ? header.text("objective") : "", ' ');
     if (words.empty()) words = {"custom"};
-    model.objective = imported_objective(lightgbm_objectives, words.front());
+    const ForeignObjective& objective = imported_objective(Tool::lightgbm, words.front());
+    model.objective = objective.ours;
     for (const std::string_view word : words) {
       if (word == "sqrt") {
         throw DataError("reg_sqrt cannot be imported", "no objective of boostbin squares a margin");
@@ -68,8 +69,7 @@ class LightgbmReader {
     foreign_.is_forest = header.has("average_output");
     if (foreign_.is_forest) scale_ /= rounds;
 
-    const bool is_tweedie = model.objective == ObjectiveKind::tweedie;
-    const std::string_view key = is_tweedie ? "tweedie_variance_power" : "alpha";
+    const std::string_view key = objective.key;
     constexpr double usual_alpha = 0.9;
     foreign_.loss_parameter =
         file_.trailer.has(key) ? parse_number(file_.trailer.text(key)) : usual_alpha;
@@ -193,7 +193,7 @@ class LightgbmReader {
     if ((type & lightgbm_zero_is_missing) != 0 && node.missing_goes_left != zero_goes_left) {
       throw DataError(fmt::format("column {}: zero_as_missing cannot be imported",
                                   shown(foreign_.columns[node.feature].name)),
-                      "train with NaN for the gaps");
+                      "train with NaN for the missing values");
     }
     const auto first = originals_.try_emplace({node.feature, node.threshold}, threshold).first;
     if (first->second != threshold) blurred_.insert(foreign_.columns[node.feature].name);

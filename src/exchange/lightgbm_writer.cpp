@@ -94,23 +94,10 @@ std::string lightgbm_feature_info(const Column& column) {
   return listed(codes, ":");
 }
 
-std::string lightgbm_objective(const Model& model) {
-  std::string line(exported_objective(lightgbm_objectives, model.objective));
-  if (model.task().kind == TaskKind::binary) line += " sigmoid:1";
-  if (model.task().kind == TaskKind::multiclass) {
-    line += fmt::format(" num_class:{}", model.outputs());
-  }
-  return line;
-}
-
-std::string lightgbm_loss(const Model& model, const TaskParameters& task) {
-  const auto section = [](std::string_view key, double value) {
-    return fmt::format("parameters:\n[{}: {}]\n\nend of parameters\n\n", key, value);
-  };
-  if (model.task().kind == TaskKind::quantiles) return section("alpha", model.quantiles[0]);
-  if (model.objective == ObjectiveKind::huber) return section("alpha", *task.huber_delta);
-  if (model.objective != ObjectiveKind::tweedie) return {};
-  return section("tweedie_variance_power", *task.tweedie_power);
+/// What follows the objective's name.
+std::string lightgbm_link(const Model& model) {
+  if (model.task().link == Link::logit) return " sigmoid:1";
+  return model.task().link == Link::softmax ? fmt::format(" num_class:{}", model.outputs()) : "";
 }
 
 }  // namespace
@@ -118,30 +105,28 @@ std::string lightgbm_loss(const Model& model, const TaskParameters& task) {
 std::string write_lightgbm(Model model, const TaskParameters& task) {
   fold_intercepts(model);
   list_categories_against_missing(model);
-  std::string trees;
-  std::vector<size_t> sizes;
-  for (const Tree& tree : model.trees) {
-    const std::string text = lightgbm_tree(tree, sizes.size());
-    sizes.push_back(text.size());
-    trees += text;
-  }
-  std::vector<Column> inputs = model.schema.columns;
-  inputs.resize(inputs.size() + model.lookups.size());
+  Names trees;
+  for (const Tree& tree : model.trees) trees.push_back(lightgbm_tree(tree, trees.size()));
+  const auto size_of = [](const std::string& text) { return text.size(); };
+  const std::vector<Column> inputs = input_columns(model);
   Names category_lists;
   for (const Column& column : inputs) {
     if (column.type == ColumnType::category)
       category_lists.push_back(json_texts(column.categories));
   }
+  const ForeignObjective& objective = exported_objective(Tool::lightgbm, model.objective);
+  const std::string loss = fmt::format("parameters:\n[{}: {}]\n\nend of parameters\n\n",
+                                       objective.key, loss_parameter(model, task));
   // Blanks part the names here, and LightGBM copies them into JSON with no escapes.
   const Names names = input_names(model, R"( "\)");
   return fmt::format(
       "tree\nversion=v4\nnum_class={0}\nnum_tree_per_iteration={0}\nlabel_index=0\n"
       "max_feature_idx={1}\nobjective={2}\nfeature_names={3}\nfeature_infos={4}\ntree_sizes={5}\n\n"
       "{6}end of trees\n\n{7}{8}:{9}\n\npandas_categorical:[{10}]\n",
-      model.outputs(), inputs.size() - 1, lightgbm_objective(model), listed(names, " "),
-      listed(inputs, " ", lightgbm_feature_info), listed(sizes, " "), trees,
-      lightgbm_loss(model, task), code_table_key, code_table(model, Statistics::inputs),
-      listed(category_lists, ","));
+      model.outputs(), inputs.size() - 1, std::string(objective.name) + lightgbm_link(model),
+      listed(names, " "), listed(inputs, " ", lightgbm_feature_info), listed(trees, " ", size_of),
+      listed(trees, ""), objective.key.empty() ? "" : loss, code_table_key,
+      code_table(model, Statistics::inputs), listed(category_lists, ","));
 }
 
 }  // namespace boostbin

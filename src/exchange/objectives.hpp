@@ -1,69 +1,38 @@
 #pragma once
 
-// What XGBoost and LightGBM call the objectives.
+// What XGBoost and LightGBM call the objectives. One that has no name there is refused.
 
-#include <array>
-#include <span>
+#include <cstdint>
 #include <string_view>
 
-#include "boostbin/parameters.hpp"
+#include "model/model.hpp"
 
 namespace boostbin {
 
-/// The two objectives turn a margin into the same prediction.
-struct ObjectiveName {
+enum class Tool : uint8_t { xgboost, lightgbm };
+
+inline std::string_view name_of(Tool tool) {
+  return tool == Tool::xgboost ? "XGBoost" : "LightGBM";
+}
+
+/// Another tool's objective that turns a margin into the same prediction as `ours`.
+struct ForeignObjective {
   std::string_view name;
-  ObjectiveKind kind;
-  /// Whether they also reduce the same loss, which matters only to metrics and further training.
+  ObjectiveKind ours;
+  /// The key of the loss's parameter, and for XGBoost the group that holds it.
+  std::string_view key;
+  std::string_view group;
+  /// What to write for a key that XGBoost requires and boostbin has no use for.
+  std::string_view fixed_value;
+  /// Whether both reduce the same loss, which matters only to metrics and further training.
   bool same_loss = true;
 };
 
-// Export takes the first entry with a kind, and import the first with a name.
+/// Both log a change of loss, and throw `DataError` where there is no counterpart.
+const ForeignObjective& exported_objective(Tool tool, ObjectiveKind ours);
+const ForeignObjective& imported_objective(Tool tool, std::string_view name);
 
-constexpr std::array<ObjectiveName, 19> xgboost_objectives{{
-    {"reg:squarederror", ObjectiveKind::squared},
-    {"reg:absoluteerror", ObjectiveKind::absolute},
-    {"reg:pseudohubererror", ObjectiveKind::huber, false},
-    {"reg:quantileerror", ObjectiveKind::quantile},
-    {"count:poisson", ObjectiveKind::poisson},
-    {"reg:gamma", ObjectiveKind::gamma},
-    {"reg:tweedie", ObjectiveKind::tweedie},
-    {"binary:logistic", ObjectiveKind::binary},
-    {"multi:softprob", ObjectiveKind::multiclass},
-    {"rank:ndcg", ObjectiveKind::lambdarank},
-    {"survival:cox", ObjectiveKind::cox},
-    {"reg:linear", ObjectiveKind::squared},
-    {"reg:logistic", ObjectiveKind::binary},
-    {"multi:softmax", ObjectiveKind::multiclass},
-    {"reg:squaredlogerror", ObjectiveKind::squared, false},
-    {"binary:logitraw", ObjectiveKind::squared, false},
-    {"rank:pairwise", ObjectiveKind::lambdarank, false},
-    {"rank:map", ObjectiveKind::lambdarank, false},
-    {"survival:aft", ObjectiveKind::gamma, false},
-}};
-
-constexpr std::array<ObjectiveName, 16> lightgbm_objectives{{
-    {"regression", ObjectiveKind::squared},
-    {"regression_l1", ObjectiveKind::absolute},
-    {"huber", ObjectiveKind::huber},
-    {"quantile", ObjectiveKind::quantile},
-    {"poisson", ObjectiveKind::poisson},
-    {"gamma", ObjectiveKind::gamma},
-    {"tweedie", ObjectiveKind::tweedie},
-    {"binary", ObjectiveKind::binary},
-    {"multiclass", ObjectiveKind::multiclass},
-    {"lambdarank", ObjectiveKind::lambdarank},
-    {"poisson", ObjectiveKind::cox, false},
-    {"cross_entropy", ObjectiveKind::binary},
-    {"fair", ObjectiveKind::absolute, false},
-    {"mape", ObjectiveKind::absolute, false},
-    {"rank_xendcg", ObjectiveKind::lambdarank, false},
-    {"custom", ObjectiveKind::squared, false},
-}};
-
-/// Both log a change of loss.
-std::string_view exported_objective(std::span<const ObjectiveName> names, ObjectiveKind kind);
-/// Throws `DataError` for a name that is not listed.
-ObjectiveKind imported_objective(std::span<const ObjectiveName> names, std::string_view name);
+/// The quantile, the Huber delta or the Tweedie power.
+double loss_parameter(const Model& model, const TaskParameters& task);
 
 }  // namespace boostbin

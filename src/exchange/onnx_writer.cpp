@@ -1,4 +1,4 @@
-// The graph looks up the statistics, sums the trees in float64, and applies the link.
+// The graph looks up the target encodings, sums the trees in float64, and applies the link.
 
 #include <fmt/core.h>
 #include <onnx.pb.h>
@@ -12,7 +12,6 @@
 #include "exchange/code_table.hpp"
 #include "exchange/formats.hpp"
 #include "exchange/rewrite.hpp"
-#include "task/link.hpp"
 
 namespace boostbin {
 namespace {
@@ -115,7 +114,7 @@ class OnnxGraph {
 
 // A table may not be empty, so each of these two has an entry for -1 that changes nothing.
 
-/// A column's digit in a lookup's key: 0 for a gap or an unknown code, else the code plus 1.
+/// A column's digit in a lookup's key: 0 if missing or unknown, else the code plus 1.
 std::string add_onnx_digit(OnnxGraph& graph, const std::string& features, uint32_t column,
                            size_t categories) {
   std::vector<float> codes(categories + 1);
@@ -248,13 +247,21 @@ std::string add_onnx_margins(OnnxGraph& graph, const Model& model) {
 }
 
 std::string add_onnx_link(OnnxGraph& graph, const Model& model, const std::string& margins) {
-  if (model.task().kind == TaskKind::multiclass) return graph.add("Softmax", {margins}).output();
-  if (model.outputs() > 1) {
-    const std::string all = graph.constant(model.outputs());
-    return graph.add("TopK", {margins, all}, "", 2).integer("largest", 0).output();
+  switch (model.task().link) {
+    case Link::identity:
+      break;
+    case Link::log:
+      return graph.add("Exp", {margins}).output();
+    case Link::logit:
+      return graph.add("Sigmoid", {margins}).output();
+    case Link::softmax:
+      return graph.add("Softmax", {margins}).output();
+    case Link::sorted:
+      if (model.outputs() == 1) break;
+      const std::string all = graph.constant(model.outputs());
+      return graph.add("TopK", {margins, all}, "", 2).integer("largest", 0).output();
   }
-  if (model.task().kind == TaskKind::binary) return graph.add("Sigmoid", {margins}).output();
-  return model.task().link == Link::log ? graph.add("Exp", {margins}).output() : margins;
+  return margins;
 }
 
 }  // namespace

@@ -24,7 +24,7 @@ void for_each_split(Model& model, auto&& visit) {
   }
 }
 
-/// A lookup's value for a gap, and then for each category of its only column.
+/// A lookup's value for a missing cell, and then for each category of its only column.
 std::vector<float> values_by_key(const LookupFeature& lookup, const Column& column) {
   std::vector<float> values(column.categories.size() + 1);
   for (size_t key = 0; key < values.size(); ++key) values[key] = look_up(lookup, key);
@@ -138,9 +138,9 @@ std::vector<double> mean_values(const Tree& tree) {
     means[index] = node.value;
     if (node.is_leaf()) continue;
     const double right = tree[node.left + 1].cover;
-    const double share = right / (tree[node.left].cover + right);
+    const double part = right / (tree[node.left].cover + right);
     means[index] =
-        std::lerp(means[node.left], means[node.left + 1], share >= 0 && share <= 1 ? share : 0.5);
+        std::lerp(means[node.left], means[node.left + 1], part >= 0 && part <= 1 ? part : 0.5);
   }
   return means;
 }

@@ -19,15 +19,16 @@ void fold_intercepts(Model& model);
 /// Turns splits on a lookup of one column into sets of its categories. Lookups of pairs remain.
 void replace_single_lookups(Model& model);
 
-/// Makes every set of categories the side that gaps do not take, and puts that side on the left.
-/// Any code that is not listed then goes with the gaps. A split whose set would be empty becomes
-/// one that sends every number left.
+/// Makes every set of categories the side that missing values do not take, and puts that side on
+/// the left. Any code that is not listed then goes with them. A split whose set would be empty
+/// becomes one that sends every number left.
 void list_categories_against_missing(Model& model);
 
 /// After `list_categories_against_missing`, whether a split tests a set and not a threshold.
 inline bool lists_categories(const Node& node) { return !node.categories.words().empty(); }
 
-/// Exchanges a split's children, and lets gaps follow theirs. The test is left to the caller.
+/// Exchanges a split's children, and lets missing values follow theirs. The test is left to the
+/// caller.
 void swap_children(Tree& tree, size_t index);
 
 /// For each node, the mean of the leaves below it, weighted by cover.

@@ -154,22 +154,35 @@ void read_xgboost_columns(const JsonValue& learner, const JsonValue& forest,
   }
 }
 
+/// `base_score` is a prediction, except under softmax, where it is a margin already.
+double margin_of(Link link, double score) {
+  switch (link) {
+    case Link::logit:
+      return margin_of(Link::log, score / (1 - score));
+    case Link::log:
+      return score > 0 && std::isfinite(score) ? portable_log(score) : std::nan("");
+    case Link::identity:
+    case Link::softmax:
+    case Link::sorted:
+      break;
+  }
+  return score;
+}
+
 void read_xgboost_task(const JsonValue& learner, ForeignModel& foreign) {
   Model& model = foreign.model;
   const JsonValue objective = learner["objective"];
   const JsonValue shape = learner["learner_model_param"];
-  model.objective = imported_objective(xgboost_objectives, objective["name"].text());
+  const ForeignObjective& known = imported_objective(Tool::xgboost, objective["name"].text());
+  model.objective = known.ours;
   if (shape.has("num_target") && index_in(shape["num_target"]) > 1) {
     throw DataError(model.task().kind == TaskKind::quantiles
                         ? "several quantiles cannot be imported, as boostbin would sort them"
                         : "several targets cannot be imported",
                     "train a model for each");
   }
-  for (const auto& [group, key] : {std::pair{"quantile_loss_param", "quantile_alpha"},
-                                   {"pseudo_huber_param", "huber_slope"},
-                                   {"tweedie_regression_param", "tweedie_variance_power"}}) {
-    if (!objective.has(group)) continue;
-    for (const JsonValue& value : xgboost_numbers(objective[group], key)) {
+  if (!known.group.empty() && known.fixed_value.empty() && objective.has(known.group)) {
+    for (const JsonValue& value : xgboost_numbers(objective[known.group], known.key)) {
       foreign.loss_parameter = respelt<double>(value.float32());
     }
   }
@@ -182,13 +195,9 @@ void read_xgboost_task(const JsonValue& learner, ForeignModel& foreign) {
     throw DataError("base_score does not match the outputs");
   }
   for (size_t output = 0; output < outputs; ++output) {
-    double score = scores[output % scores.size()].float32();
-    if (model.task().kind == TaskKind::binary) score /= 1 - score;
-    if (model.task().kind == TaskKind::binary || model.task().link == Link::log) {
-      score = score > 0 && std::isfinite(score) ? portable_log(score) : std::nan("");
-    }
-    if (!std::isfinite(score)) throw DataError("base_score is out of range for the objective");
-    model.intercepts.push_back(score);
+    const double margin = margin_of(model.task().link, scores[output % scores.size()].float32());
+    if (!std::isfinite(margin)) throw DataError("base_score is out of range for the objective");
+    model.intercepts.push_back(margin);
   }
 }
 

@@ -124,30 +124,15 @@ std::string xgboost_booster(Model& model, const std::vector<Column>& inputs) {
       trees);
 }
 
-std::string xgboost_loss(const Model& model, const TaskParameters& task) {
-  const auto group = [](std::string_view name, std::string_view key, const auto& value) {
-    return fmt::format(R"(,"{}":{{"{}":"{}"}})", name, key, value);
-  };
-  switch (model.objective) {
-    case ObjectiveKind::squared:
-    case ObjectiveKind::gamma:
-    case ObjectiveKind::binary:
-      return group("reg_loss_param", "scale_pos_weight", 1);
-    case ObjectiveKind::huber:
-      return group("pseudo_huber_param", "huber_slope", *task.huber_delta);
-    case ObjectiveKind::quantile:
-      return group("quantile_loss_param", "quantile_alpha", model.quantiles[0]);
-    case ObjectiveKind::poisson:
-      return group("poisson_regression_param", "max_delta_step", 0.7);
-    case ObjectiveKind::tweedie:
-      return group("tweedie_regression_param", "tweedie_variance_power", *task.tweedie_power);
-    case ObjectiveKind::multiclass:
-      return group("softmax_multiclass_param", "num_class", model.outputs());
-    case ObjectiveKind::lambdarank:
-      return group("lambdarank_param", "lambdarank_pair_method", "topk");
-    default:
-      return {};
-  }
+std::string xgboost_objective(const Model& model, const TaskParameters& task) {
+  const ForeignObjective& objective = exported_objective(Tool::xgboost, model.objective);
+  const std::string name = fmt::format(R"("name":"{}")", objective.name);
+  if (objective.group.empty()) return name;
+  const double number =
+      model.task().kind == TaskKind::multiclass ? model.outputs() : loss_parameter(model, task);
+  return fmt::format(
+      R"({},"{}":{{"{}":"{}"}})", name, objective.group, objective.key,
+      objective.fixed_value.empty() ? fmt::format("{}", number) : objective.fixed_value);
 }
 
 }  // namespace
@@ -158,8 +143,7 @@ std::string write_xgboost(Model model, const TaskParameters& task) {
   fold_intercepts(model);
   list_categories_against_missing(model);
   const bool is_multiclass = model.task().kind == TaskKind::multiclass;
-  std::vector<Column> inputs = model.schema.columns;
-  inputs.resize(inputs.size() + model.lookups.size());
+  const std::vector<Column> inputs = input_columns(model);
   const auto type_of = [](const Column& column) {
     return column.type == ColumnType::category ? R"("c")" : R"("float")";
   };
@@ -168,14 +152,14 @@ std::string write_xgboost(Model model, const TaskParameters& task) {
   // XGBoost's dumps use these characters, so its matrices refuse them in names.
   const Names names = has_names ? input_names(model, "[]<") : Names{};
   return fmt::format(
-      R"({{"version":[3,2,0],"learner":{{"objective":{{"name":"{}"{}}},"learner_model_param":{{)"
+      R"({{"version":[3,2,0],"learner":{{"objective":{{{}}},"learner_model_param":{{)"
       R"("base_score":"{}","boost_from_average":"0","num_class":"{}","num_feature":"{}",)"
       R"("num_target":"1"}},"feature_names":{},"feature_types":[{}],"attributes":{{"{}":{}}},)"
       R"("gradient_booster":{}}}}})"
       "\n",
-      exported_objective(xgboost_objectives, model.objective), xgboost_loss(model, task),
-      real_text(apply_link(model.task().link, 0.0)), is_multiclass ? model.outputs() : 0,
-      inputs.size(), json_texts(names), listed(inputs, ",", type_of), code_table_key,
+      xgboost_objective(model, task), real_text(apply_link(model.task().link, 0.0)),
+      is_multiclass ? model.outputs() : 0, inputs.size(), json_texts(names),
+      listed(inputs, ",", type_of), code_table_key,
       json_text(code_table(model, Statistics::inputs)), xgboost_booster(model, inputs));
 }
 

@@ -14,7 +14,7 @@ namespace {
 using ::testing::ElementsAre;
 using ::testing::HasSubstr;
 
-// Both give 1 for x below 2, 3 for other numbers, and 1 for a gap.
+// Both give 1 for x below 2, 3 for other numbers, and 1 for a missing value.
 
 // As XGBoost 1 wrote it: a bare base_score, truth values, and no split types.
 const std::string small_xgboost = R"({"learner": {"feature_names": ["x"], "attributes": {},

@@ -24,7 +24,7 @@ FORMATS = ("xgboost", "lightgbm", "onnx", "c")
 
 
 def make_rows(count: int, seed: int, colours: list[str]) -> tuple[pd.DataFrame, Array]:
-    """Numbers, decimals and categories, most with gaps, and a signal that depends on them all."""
+    """Numbers, decimals and categories, most with missing values, and a signal from them all."""
     random = np.random.default_rng(seed)
     wave = random.normal(size=count)
     price = random.integers(-300, 300, count) / 100
@@ -41,9 +41,9 @@ def make_rows(count: int, seed: int, colours: list[str]) -> tuple[pd.DataFrame, 
         }
     )
     for name, effect in (("wave", 2), ("colour", -2), ("town", 1)):
-        gaps = random.random(count) < 0.08
-        rows[name] = rows[name].mask(gaps)
-        signal += effect * gaps
+        missing = random.random(count) < 0.08
+        rows[name] = rows[name].mask(missing)
+        signal += effect * missing
     return rows, signal
 
 

@@ -89,7 +89,7 @@ class ExportTest(ExchangeCase):
                 singles = {split["feature"] for split in self.splits()} - pairs - set(rows.columns)
                 self.assertTrue(pairs and singles, "the model should have both kinds")
                 self.assert_refused(
-                    "statistics of pairs", "export", "model.bin", "--to", "lightgbm"
+                    "encodings of pairs", "export", "model.bin", "--to", "lightgbm"
                 )
 
     def test_several_quantiles_never_cross(self) -> None:
