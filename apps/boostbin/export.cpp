@@ -16,11 +16,8 @@ namespace {
 ExportFormat format_named(const std::string& word) {
   constexpr std::array<KeyChoice, 4> formats{
       {{"xgboost", "xgb"}, {"lightgbm", "lgb lgbm"}, {"onnx"}, {"c"}}};
-  for (size_t format = 0; format < formats.size(); ++format) {
-    if (is_spelling_of(word, formats[format].name, formats[format].aliases)) {
-      return static_cast<ExportFormat>(format);
-    }
-  }
+  const KeyChoice* const format = find_spelling(word, formats);
+  if (format != nullptr) return static_cast<ExportFormat>(format - formats.data());
   throw UsageError(fmt::format("--to: '{}' is not one of xgboost, lightgbm, onnx, c", word));
 }
 

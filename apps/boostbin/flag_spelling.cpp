@@ -25,19 +25,15 @@ const Option* find_flag(const Command& command, std::string_view name) {
 }
 
 [[noreturn]] void refuse_flag(const Command& command, const std::string& name) {
-  std::vector<std::string_view> spellings;
-  std::vector<std::string_view> names;
+  std::vector<KeyChoice> flags;
   for (const Option& option : command.options) {
-    if (!is_flag(option)) continue;
-    for (const auto other : spellings_of(long_name(option), option.aliases))
-      spellings.push_back(other);
-    names.resize(spellings.size(), long_name(option));
+    if (is_flag(option)) flags.push_back({long_name(option), option.aliases});
   }
   std::string remedy(advice_on_foreign_key(name));
   if (remedy.empty()) {
-    const auto nearest = nearest_word(name, spellings);
-    remedy = nearest ? fmt::format("did you mean --{}?", names[*nearest])
-                     : fmt::format("see 'boostbin {} --help'", command.name);
+    const std::string_view nearest = nearest_name(name, flags);
+    remedy = nearest.empty() ? fmt::format("see 'boostbin {} --help'", command.name)
+                             : fmt::format("did you mean --{}?", nearest);
   }
   throw UsageError(fmt::format("{} has no option --{}", command.name, name), remedy);
 }

@@ -100,8 +100,8 @@ toml::table parse_mending(Names& lines, const std::string& origin) {
   }
 }
 
-/// A real keeps the digits that were typed: it may spell a class or a gap, and `1.000` may mean a
-/// thousand.
+/// A real keeps the digits that were typed: it may spell a class or a missing value, and `1.000`
+/// may mean a thousand.
 std::string real_text(const toml::value<double>& real, const Names& lines) {
   const toml::source_region& source = real.source();
   const std::string& line = lines[source.begin.line - 1];

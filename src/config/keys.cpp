@@ -25,7 +25,7 @@ constexpr Choices<6> mark_words{{{",", "comma"},
                                  {" ", "space"},
                                  {".", "point dot"}}};
 
-constexpr KeyRange share{.most = 1, .above_least = true};
+constexpr KeyRange fraction{.most = 1, .above_least = true};
 constexpr KeyRange above_zero{.above_least = true};
 constexpr double most_rounds = 10'000'000;
 constexpr std::string_view from_file = "from the file";
@@ -82,7 +82,7 @@ std::vector<Key> file_keys(Parameters& parameters) {
        .help = "Lines that start with this are passed over.",
        .scope = KeyScope::dialect},
       {.name = "missing", .field = &cells.missing,
-       .help = "The cells that are gaps, in any letter case. It replaces the default list.",
+       .help = "The cells that are missing values, in any letter case. It replaces the default list.",
        .aliases = "na_values", .scope = KeyScope::cells},
       {.name = "absent", .field = &cells.absent,
        .help = "What an entry left out of a LibSVM row means.",
@@ -166,8 +166,8 @@ std::vector<Key> boosting_keys(BoostingParameters& boosting) {
                   "num_trees iterations",
        .range = {.most = most_rounds}, .otherwise = "chosen by auto; 100 if auto is false"},
       {.name = "learning_rate", .field = &boosting.learning_rate,
-       .help = "The share of each tree's output to keep.",
-       .aliases = "eta shrinkage_rate", .range = share},
+       .help = "The fraction of each tree's output to keep.",
+       .aliases = "eta shrinkage_rate", .range = fraction},
       {.name = "early_stopping", .field = &boosting.early_stopping,
        .help = "Stop after this many rounds with no better validation score, and keep the best.",
        .aliases = "early_stopping_rounds early_stopping_round",
@@ -208,7 +208,7 @@ std::vector<Key> tree_keys(TreeParameters& tree) {
        .aliases = "num_leaves max_leaf_nodes",
        .range = {.least = 2, .most = 1 << 20, .zero_is_none = true}},
       {.name = "max_bins", .field = &tree.max_bins,
-       .help = "The most bins for a column, the one for gaps included.",
+       .help = "The most bins for a column, the one for missing values included.",
        .aliases = "max_bin", .range = {.least = 4, .most = 65535}},
       {.name = "l1", .field = &tree.l1,
        .help = "The L1 penalty on leaf values.",
@@ -235,7 +235,7 @@ std::vector<Key> tree_keys(TreeParameters& tree) {
        .help = "Groups of columns. A path from root to leaf stays within one: 'age,sex;city,rent'.",
        .aliases = "interaction_constraints"},
       {.name = "categories", .field = &tree.categories,
-       .help = "Split categories by sets, or by statistics of the label.",
+       .help = "Split categories by sets, or by their target encodings.",
        .choices = category_words},
   };
 }
@@ -243,20 +243,20 @@ std::vector<Key> tree_keys(TreeParameters& tree) {
 std::vector<Key> sampling_keys(SamplingParameters& sampling) {
   return {
       {.name = "subsample", .field = &sampling.subsample,
-       .help = "The share of rows drawn for each round.",
-       .aliases = "bagging_fraction", .range = share},
+       .help = "The fraction of rows drawn for each round.",
+       .aliases = "bagging_fraction", .range = fraction},
       {.name = "sampling", .field = &sampling.sampling,
-       .help = "Draw rows evenly, or favour those with large gradients.",
+       .help = "Draw rows evenly, or favour those with large gradients (MVS).",
        .aliases = "sampling_method", .choices = sampling_words},
       {.name = "colsample_tree", .field = &sampling.colsample_tree,
-       .help = "The share of columns drawn for each tree.",
-       .aliases = "colsample_bytree feature_fraction", .range = share},
+       .help = "The fraction of columns drawn for each tree.",
+       .aliases = "colsample_bytree feature_fraction", .range = fraction},
       {.name = "colsample_level", .field = &sampling.colsample_level,
-       .help = "The share of the tree's columns drawn for each level.",
-       .aliases = "colsample_bylevel", .range = share},
+       .help = "The fraction of the tree's columns drawn for each level.",
+       .aliases = "colsample_bylevel", .range = fraction},
       {.name = "colsample_node", .field = &sampling.colsample_node,
-       .help = "The share of the level's columns drawn for each node.",
-       .aliases = "colsample_bynode feature_fraction_bynode", .range = share},
+       .help = "The fraction of the level's columns drawn for each node.",
+       .aliases = "colsample_bynode feature_fraction_bynode", .range = fraction},
   };
 }
 

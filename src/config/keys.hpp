@@ -1,7 +1,7 @@
 #pragma once
 
 // Each key is declared once, in keys.cpp, and its default is the initialiser in `Parameters`.
-// Configs, flags, help, the reference page and a model's settings all walk that one list.
+// Configs, flags, help, the reference page and a model's settings all read that one list.
 
 #include <cstdint>
 #include <limits>

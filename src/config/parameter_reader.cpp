@@ -51,15 +51,9 @@ void assign_at(const std::string& where, const Key& key, const TypedValue& value
 
 std::string remedy_for_unknown(std::string_view word, const std::vector<Key>& keys) {
   if (const auto advice = advice_on_foreign_key(word); !advice.empty()) return std::string(advice);
-  std::vector<std::string_view> spellings;
-  std::vector<std::string_view> names;
-  for (const Key& key : keys) {
-    for (const auto spelling : spellings_of(key.name, key.aliases)) spellings.push_back(spelling);
-    names.resize(spellings.size(), key.name);
-  }
-  const auto nearest = nearest_word(word, spellings);
-  return nearest ? fmt::format("did you mean '{}'?", names[*nearest])
-                 : "'boostbin train --help' lists the keys";
+  const std::string_view nearest = nearest_name(word, keys);
+  return nearest.empty() ? "'boostbin train --help' lists the keys"
+                         : fmt::format("did you mean '{}'?", nearest);
 }
 
 }  // namespace
@@ -116,7 +110,7 @@ void ParameterReader::read_text(std::string_view text, const std::string& origin
 void ParameterReader::read_entries(const std::vector<ConfigEntry>& entries,
                                    const std::string& origin, const std::filesystem::path& folder) {
   for (const ConfigEntry& entry : entries) {
-    const Key* const key = find(entry.name);
+    const Key* const key = find_spelling(entry.name, keys_);
     if (entry.is_section && (key == nullptr || !key->takes_table)) {
       read_entries(entry.section, origin, folder);
       continue;
@@ -138,7 +132,7 @@ void ParameterReader::read_entries(const std::vector<ConfigEntry>& entries,
 }
 
 void ParameterReader::read_flag(std::string_view spelling, const std::string& text) {
-  const Key* const key = find(spelling);
+  const Key* const key = find_spelling(spelling, keys_);
   if (key == nullptr) {
     throw UsageError(fmt::format("unknown key '{}'", spelling),
                      remedy_for_unknown(spelling, keys_));
@@ -157,13 +151,6 @@ const Parameters& ParameterReader::parameters() const {
                      "write l1, quantiles or huber_delta instead");
   }
   return parameters_;
-}
-
-const Key* ParameterReader::find(std::string_view spelling) const {
-  const auto key = std::ranges::find_if(keys_, [&](const Key& candidate) {
-    return is_spelling_of(spelling, candidate.name, candidate.aliases);
-  });
-  return key == keys_.end() ? nullptr : &*key;
 }
 
 }  // namespace boostbin

@@ -45,7 +45,6 @@ class ParameterReader {
     size_t line = 0;
   };
 
-  [[nodiscard]] const Key* find(std::string_view spelling) const;
   void read_entries(const std::vector<ConfigEntry>& entries, const std::string& origin,
                     const std::filesystem::path& folder);
 

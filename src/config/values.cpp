@@ -26,19 +26,10 @@ const std::string& single_text(const TypedValue& value) {
                    marked ? "write numbers as 0.25 or 1000, with no mark between thousands" : "");
 }
 
-std::optional<size_t> find_choice(const Key& key, std::string_view word) {
-  for (size_t place = 0; place < key.choices.size(); ++place) {
-    if (is_spelling_of(word, key.choices[place].name, key.choices[place].aliases)) return place;
-  }
-  return std::nullopt;
-}
-
 [[noreturn]] void refuse_choice(const Key& key, const std::string& word) {
-  std::vector<std::string_view> names;
-  for (const KeyChoice& choice : key.choices) names.push_back(choice.name);
-  const auto nearest = nearest_word(word, names);
+  const std::string_view nearest = nearest_name(word, key.choices);
   throw UsageError(fmt::format("'{}' is not one of {}", word, allowed_values(key)),
-                   nearest ? fmt::format("did you mean '{}'?", names[*nearest]) : "");
+                   nearest.empty() ? "" : fmt::format("did you mean '{}'?", nearest));
 }
 
 // Each `read_value` overload sets a single value, or adds to a list.
@@ -68,14 +59,14 @@ void read_value(const Key& key, const TypedValue& value, double& result) {
 template <typename T>
   requires std::is_enum_v<T>
 void read_value(const Key& key, const TypedValue& value, T& result) {
-  const auto place = find_choice(key, single_text(value));
-  if (!place) refuse_choice(key, single_text(value));
-  result = static_cast<T>(*place);
+  const KeyChoice* const choice = find_spelling(single_text(value), key.choices);
+  if (choice == nullptr) refuse_choice(key, single_text(value));
+  result = static_cast<T>(choice - key.choices.data());
 }
 
 void read_value(const Key& key, const TypedValue& value, std::string& result) {
   result = single_text(value);
-  if (const auto place = find_choice(key, result)) result = key.choices[*place].name;
+  if (const KeyChoice* const choice = find_spelling(result, key.choices)) result = choice->name;
 }
 
 void read_value(const Key& key, const TypedValue& value, Names& result) {
@@ -88,7 +79,7 @@ void read_value(const Key& key, const TypedValue& value, Names& result) {
   } else {
     items = split_list(value.text);
   }
-  // An empty cell can be a gap, but an empty name is only a stray comma.
+  // An empty cell can be a missing value, but an empty name is only a stray comma.
   if (key.scope != KeyScope::cells) std::erase(items, "");
   result.insert(result.end(), items.begin(), items.end());
 }

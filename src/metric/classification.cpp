@@ -16,7 +16,7 @@
 namespace boostbin {
 namespace {
 
-bool is_binary(const MetricInput& input) { return *input.task.objective == ObjectiveKind::binary; }
+bool is_binary(const MetricInput& input) { return input.traits().kind == TaskKind::binary; }
 
 double binary_logloss(const Targets& targets, Margins margins) {
   return weighted_mean(targets, [&](size_t row) {
@@ -175,7 +175,7 @@ Measure bind_accuracy(const MetricInput& input) {
 }
 
 Measure bind_f1(const MetricInput& input) {
-  return [&targets = input.targets, kind = *input.task.objective,
+  return [&targets = input.targets, binary = is_binary(input),
           classes = is_binary(input) ? 2 : input.classes](Margins margins) {
     const RowVector<uint32_t> chosen = likeliest_classes(targets.labels.size(), margins);
     // F1 is twice the weight rightly given a class, over that given it plus that which has it.
@@ -189,7 +189,7 @@ Measure bind_f1(const MetricInput& input) {
       totals[chosen[row]] += weight;
     }
     for (size_t label = 0; label < classes; ++label) scores[label] /= totals[label];
-    return kind == ObjectiveKind::binary ? scores[1] : mean_of_defined(scores);
+    return binary ? scores[1] : mean_of_defined(scores);
   };
 }
 

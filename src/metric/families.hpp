@@ -8,6 +8,7 @@
 
 #include "boostbin/parameters.hpp"
 #include "data/targets.hpp"
+#include "task/traits.hpp"
 
 namespace boostbin {
 
@@ -20,6 +21,8 @@ struct MetricInput {
   size_t classes = 0;
   /// How many places of a ranking count.
   size_t depth = 0;
+
+  [[nodiscard]] const TaskTraits& traits() const { return traits_of(*task.objective); }
 };
 
 // regression.cpp

@@ -35,7 +35,7 @@ struct Metric {
 void check_metrics(const TaskParameters& task);
 
 /// The metrics in `task.metric`, or else the objective's usual ones with its own loss first.
-/// `task.objective` is settled, `targets` outlives the result, and `classes` is 0 for numeric
+/// `task.objective` is resolved, `targets` outlives the result, and `classes` is 0 for numeric
 /// labels.
 std::vector<Metric> make_metrics(const TaskParameters& task, const Targets& targets,
                                  size_t classes);

@@ -43,7 +43,7 @@ double discounted_gain(const Queries& queries, Margins margins, RowSpan order, s
   return sum;
 }
 
-/// Tied rows all take the precision at the end of their tie, and share its places above `depth`.
+/// Tied rows all take the precision at the end of their tie, and divide its places above `depth`.
 double query_precision(const Targets& targets, Margins margins, RowSpan order, size_t depth) {
   size_t relevant = 0;
   double sum = 0;

@@ -23,14 +23,14 @@ Measure mean_loss(const Targets& targets, auto loss) {
 
 /// The mean of `loss(label - prediction)`.
 Measure mean_error(const MetricInput& input, auto loss) {
-  const ObjectiveKind kind = *input.task.objective;
-  if (kind != ObjectiveKind::binary && traits_of(kind).link != Link::log) {
+  const Link link = input.traits().link;
+  if (link == Link::identity || link == Link::sorted) {
     // Apart, because without the link the loop vectorises.
     return mean_loss(input.targets,
                      [loss](double label, double margin) { return loss(label - margin); });
   }
-  return mean_loss(input.targets, [kind, loss](double label, double margin) {
-    return loss(label - apply_link(traits_of(kind).link, margin));
+  return mean_loss(input.targets, [link, loss](double label, double margin) {
+    return loss(label - apply_link(link, margin));
   });
 }
 

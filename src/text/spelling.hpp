@@ -30,6 +30,27 @@ bool is_spelling_of(std::string_view word, std::string_view name, std::string_vi
 std::optional<size_t> nearest_word(std::string_view word,
                                    std::span<const std::string_view> candidates);
 
+/// The first of `items`, each with a `name` and `aliases`, that `word` spells. Null if none.
+template <typename Items>
+const Items::value_type* find_spelling(std::string_view word, const Items& items) {
+  for (const auto& item : items) {
+    if (is_spelling_of(word, item.name, item.aliases)) return &item;
+  }
+  return nullptr;
+}
+
+/// The name of the one of those that `word` is most likely a slip for. Empty if none is close.
+std::string_view nearest_name(std::string_view word, const auto& items) {
+  std::vector<std::string_view> spellings;
+  std::vector<std::string_view> names;
+  for (const auto& item : items) {
+    for (const auto other : spellings_of(item.name, item.aliases)) spellings.push_back(other);
+    names.resize(spellings.size(), item.name);
+  }
+  const auto nearest = nearest_word(word, spellings);
+  return nearest ? names[*nearest] : "";
+}
+
 std::optional<bool> parse_truth(std::string_view text);
 
 /// A finite number. A decimal comma is taken unless it could mark thousands, as in `1,000`.

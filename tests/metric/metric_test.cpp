@@ -46,9 +46,9 @@ TEST(Metric, SurvivalMetricsMatchLoopsOverPairs) {
       risk += targets.weights[b] * std::exp(problem.margins[b]);
       if (targets.labels[b] == targets.labels[a] && targets.events[b] == 1) continue;
       const double weight = 1.0 * targets.weights[a] * targets.weights[b];
-      const double gap = problem.margins[a] - problem.margins[b];
+      const double difference = problem.margins[a] - problem.margins[b];
       comparable += weight;
-      agreeing += gap > 0 ? weight : gap == 0 ? weight / 2 : 0;
+      agreeing += difference > 0 ? weight : difference == 0 ? weight / 2 : 0;
     }
     loss += targets.weights[a] * (std::log(risk) - problem.margins[a]);
     events += targets.weights[a];
@@ -98,18 +98,18 @@ TEST(Metric, NoRowsGiveNanUnderEveryObjective) {
 }
 
 TEST(Metric, TheUsualListLeadsWithTheLossAndDoesNotDependOnTheThreads) {
-  Names leaders;
+  Names losses;
   for (const ObjectiveKind kind : every_objective) {
     const Problem problem = random_problem(kind, 9001);
     const auto metrics = make_metrics(problem.task, problem.targets, problem.classes);
-    leaders.push_back(metrics[0].name);
+    losses.push_back(metrics[0].name);
     for (const Metric& metric : metrics) {
       const double alone = metric.evaluate(problem.margins);
       with_threads(3, [&] { EXPECT_EQ(metric.evaluate(problem.margins), alone) << metric.name; });
     }
   }
-  EXPECT_EQ(leaders, (Names{"rmse", "mae", "huber", "pinball", "poisson_deviance", "gamma_deviance",
-                            "tweedie_deviance", "logloss", "logloss", "ndcg@10", "cox_loss"}));
+  EXPECT_EQ(losses, (Names{"rmse", "mae", "huber", "pinball", "poisson_deviance", "gamma_deviance",
+                           "tweedie_deviance", "logloss", "logloss", "ndcg@10", "cox_loss"}));
 }
 
 TEST(Metric, AnAliasKeepsItsSpellingAndDirection) {
