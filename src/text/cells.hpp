@@ -22,7 +22,7 @@ struct Cells {
   const char* text = nullptr;
   const uint32_t* starts = nullptr;
   std::span<const uint32_t> chosen;
-  /// If set, cell `k` is `numbers[k]`, with NaN for a gap, and there is no text.
+  /// If set, cell `k` is `numbers[k]`, with NaN where missing, and there is no text.
   const double* numbers = nullptr;
   /// Whether the file gives the cells a type, so that its marks and `date_format` do not apply.
   bool is_typed = false;

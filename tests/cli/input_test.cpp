@@ -24,7 +24,7 @@ TEST(Input, AHeaderIsNeverARow) {
   EXPECT_THAT(folder.run("predict model.bin", "a\n1\na\n"), is_refusal(1, ":3: column 'a'"));
 }
 
-TEST(Input, AnEmptyFieldIsAGapAndNotZero) {
+TEST(Input, AnEmptyFieldIsMissingAndNotZero) {
   const Workspace folder;
   const std::string table = "y,a,b\n0,0,0\n4,,0\n8,0,\n";
   folder.output_of(memorise, table);

@@ -18,14 +18,14 @@ namespace {
 
 RowBlock telling_rows(const Schema& schema) {
   constexpr float infinity = std::numeric_limits<float>::infinity();
-  constexpr float gap = std::numeric_limits<float>::quiet_NaN();
+  constexpr float missing = std::numeric_limits<float>::quiet_NaN();
   constexpr uint32_t rows = 68;
   RowBlock block{.rows = rows};
   for (const Column& column : schema.columns) {
     const float last = static_cast<float>(column.categories.size()) - 1;
-    std::vector<float> values{gap, -infinity, 0, infinity};
+    std::vector<float> values{missing, -infinity, 0, infinity};
     if (column.type == ColumnType::category)
-      values = last < 0 ? std::vector{gap} : std::vector{gap, 0.0F, last};
+      values = last < 0 ? std::vector{missing} : std::vector{missing, 0.0F, last};
     for (uint32_t row = 0; row < rows; ++row) block.values.push_back(values[row % values.size()]);
   }
   return block;

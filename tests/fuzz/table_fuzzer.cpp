@@ -62,7 +62,7 @@ void read_in_every_way(std::string_view text, uint8_t choices, size_t piece_byte
   const Schema& schema = whole->survey.schema;
   if (whole->table != cut->table || schema != cut->survey.schema) std::abort();
 
-  // These settle the layout anew from the model's names, so a wild text may be taken otherwise.
+  // These resolve the layout anew from the model's names, so a wild text may be taken otherwise.
   unless_refused([&] { return read_for_training(paths, parameters, &whole->survey); });
   unless_refused([&] { return read_as_stream(paths, schema, {.dialect = parameters.dialect}); });
 }

@@ -2,7 +2,7 @@
 
 // What the reader makes of some files, as one line that a test can spell out.
 //
-// `x c y | 1.5 [red] 0 | _ [blue] 1` is the features and then the label, with `_` for a gap and
+// `x c y | 1.5 [red] 0 | _ [blue] 1` is the features and then the label, with `_` where missing and
 // brackets round a category or a class. A refusal is `refused STATUS: message / remedy`.
 
 #include <string>

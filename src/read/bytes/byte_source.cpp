@@ -32,22 +32,22 @@ class Decompressor : public ByteSource {
   }
 
   size_t read(std::span<char> into) final {
-    std::span<char> room = into;
-    while (!room.empty() && !ended_) {
-      const size_t room_before = room.size();
-      if (!waiting_.empty() || !between_frames_) between_frames_ = step(waiting_, room);
-      if (!waiting_.empty() || room.size() != room_before) continue;
+    std::span<char> space = into;
+    while (!space.empty() && !ended_) {
+      const size_t space_before = space.size();
+      if (!waiting_.empty() || !between_frames_) between_frames_ = step(waiting_, space);
+      if (!waiting_.empty() || space.size() != space_before) continue;
       if (source_->ended()) {
         if (!between_frames_) fail("is cut off");
         ended_ = true;
       } else {
-        if (room.size() != into.size() && source_is_slow_) break;
+        if (space.size() != into.size() && source_is_slow_) break;
         waiting_ = std::span(buffer_).first(source_->read(buffer_));
         source_is_slow_ = waiting_.size() < buffer_.size() && !source_->ended();
         if (waiting_.empty() && source_is_slow_) break;
       }
     }
-    return into.size() - room.size();
+    return into.size() - space.size();
   }
 
   [[nodiscard]] bool ended() const final { return ended_; }

@@ -39,16 +39,16 @@ void Input::skip(uint64_t bytes) {
   }
 }
 
-Input::Piece Input::claim(std::span<char> room) {
+Input::Piece Input::claim(std::span<char> into) {
   Piece piece{.position = position_};
   if (plain_) {
-    piece.text = room.first(std::min<uint64_t>(room.size(), size_ - position_));
+    piece.text = into.first(std::min<uint64_t>(into.size(), size_ - position_));
     piece.last = position_ + piece.text.size() == size_;
   } else {
-    if (pass_end_) room = room.first(std::min<uint64_t>(room.size(), *pass_end_ - position_));
-    const size_t count = head_.empty() ? source_->read(room) : head_.copy(room.data(), room.size());
+    if (pass_end_) into = into.first(std::min<uint64_t>(into.size(), *pass_end_ - position_));
+    const size_t count = head_.empty() ? source_->read(into) : head_.copy(into.data(), into.size());
     head_.erase(0, count);
-    piece.text = room.first(count);
+    piece.text = into.first(count);
     piece.last = pass_end_ ? position_ + count == *pass_end_ : head_.empty() && head_is_all();
     if (piece.last) pass_end_.reset();
   }

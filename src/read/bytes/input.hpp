@@ -46,8 +46,8 @@ class Input {
     std::span<char> text;
     bool last = false;
   };
-  /// Takes the next piece, to lie in `room`. For one thread at a time.
-  Piece claim(std::span<char> room);
+  /// Takes the next piece, to lie at the start of `into`. For one thread at a time.
+  Piece claim(std::span<char> into);
   /// Completes a claimed piece. A plain file is read only here, by many threads at once.
   void fetch(const Piece& piece) const;
 

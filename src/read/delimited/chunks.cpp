@@ -16,13 +16,10 @@
 namespace boostbin {
 namespace {
 
-std::atomic<size_t>& forced_piece_bytes() {
-  static std::atomic<size_t> bytes = 0;
-  return bytes;
-}
+std::atomic<size_t> forced_piece_bytes = 0;
 
-/// Room for text, with its margins. It is not cleared, so a small input touches few pages.
-class TextRoom {
+/// A buffer for text, with its margins. It is not cleared, so a small input touches few pages.
+class TextBuffer {
  public:
   std::span<char> reserve(size_t size) {
     if (!bytes_ || size > size_) {
@@ -43,8 +40,7 @@ class ChunkPass {
       : input_(input),
         syntax_(chunking.syntax),
         stages_(stages),
-        piece_bytes_(forced_piece_bytes() != 0 ? forced_piece_bytes().load()
-                                               : chunking.piece_bytes),
+        piece_bytes_(forced_piece_bytes != 0 ? forced_piece_bytes.load() : chunking.piece_bytes),
         line_(chunking.first_line) {}
 
   void run() {
@@ -54,16 +50,17 @@ class ChunkPass {
 
  private:
   void work(size_t worker) {
-    TextRoom room;
+    TextBuffer buffer;
     for (std::unique_lock lock(claim_mutex_); !all_claimed_ && !sequencer_.failed(); lock.lock()) {
       const uint64_t number = claimed_++;
       try {
         // The first half is for the unfinished record of the piece before.
-        const Input::Piece piece = input_.claim(room.reserve(2 * piece_bytes_).last(piece_bytes_));
+        const Input::Piece piece =
+            input_.claim(buffer.reserve(2 * piece_bytes_).last(piece_bytes_));
         all_claimed_ = piece.last;
         lock.unlock();
         input_.fetch(piece);
-        process(worker, number, piece, room);
+        process(worker, number, piece, buffer);
       } catch (...) {
         sequencer_.fail(number);
         return;
@@ -71,7 +68,7 @@ class ChunkPass {
     }
   }
 
-  void process(size_t worker, uint64_t number, const Input::Piece& piece, TextRoom& room) {
+  void process(size_t worker, uint64_t number, const Input::Piece& piece, TextBuffer& buffer) {
     const std::string_view text = without_last_return({piece.text.data(), piece.text.size()});
     const size_t first_end = first_line(text);
     const size_t last_end =
@@ -80,7 +77,7 @@ class ChunkPass {
     std::span<char> chunk;
     bool too_long = false;
     const auto cut = [&] {
-      chunk = cut_chunk(piece, first_end, last_end, room);
+      chunk = cut_chunk(piece, first_end, last_end, buffer);
       too_long = unfinished_.size() > max_line_bytes;
     };
     if (!sequencer_.take(cut_, number, cut)) return;
@@ -105,7 +102,7 @@ class ChunkPass {
 
   /// Joins the unfinished record to the piece, and keeps what the piece leaves unfinished.
   std::span<char> cut_chunk(const Input::Piece& piece, size_t first_end, size_t last_end,
-                            TextRoom& room) {
+                            TextBuffer& buffer) {
     const std::string_view text(piece.text.data(), piece.text.size());
     const size_t carried = unfinished_.size();
     unfinished_ += text.substr(0, first_end);
@@ -120,7 +117,7 @@ class ChunkPass {
     unfinished_ += text.substr(first_end);
     if (first_end == 0 && !piece.last) return {};
     if (piece.last) end_last_record();
-    const std::span chunk = room.reserve(
+    const std::span chunk = buffer.reserve(
         piece.last ? unfinished_.size() : whole_records(without_last_return(unfinished_), syntax_));
     unfinished_.copy(chunk.data(), chunk.size());
     unfinished_.erase(0, chunk.size());
@@ -191,6 +188,6 @@ void fail_long_line(const std::string& file, uint64_t line) {
                   "check that the file is a table, and that no quote here is left open");
 }
 
-void force_piece_bytes(size_t bytes) { forced_piece_bytes() = bytes; }
+void force_piece_bytes(size_t bytes) { forced_piece_bytes = bytes; }
 
 }  // namespace boostbin

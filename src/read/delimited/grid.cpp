@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "text/spelling.hpp"
-
 namespace boostbin {
 namespace {
 
@@ -33,8 +31,12 @@ void Grid::split(std::span<char> text, const Syntax& syntax) {
   for (const Literal& literal : literals) {
     if (literal.kind == Literal::Kind::comment) {
       std::fill(text.begin() + literal.begin, text.begin() + literal.end, ' ');
-    } else if (!flaw_) {
-      check_quotes(literal, syntax.delimiter);
+    } else if (!flaw_ && is_misquoted(text_, literal, syntax.delimiter)) {
+      flaw_.emplace(text_.data() + literal.begin,
+                    literal.kind == Literal::Kind::unclosed
+                        ? "a quote opens here and is never closed"
+                        : "a quote opens here, and more text follows the quote that closes it",
+                    "put such a field in quotes, and write each quote within it twice");
     }
   }
 
@@ -53,23 +55,6 @@ void Grid::split(std::span<char> text, const Syntax& syntax) {
   starts_.resize(std::max(starts_.size(), 1 + counts.cell_ends + listing_slack));
   record_starts_.resize(1 + (2 * counts.lines) + listing_slack);
   record_starts_.resize(1 + list_marks(marks_, starts_.data() + 1, record_starts_.data() + 1));
-}
-
-void Grid::check_quotes(const Literal& literal, char delimiter) {
-  const char* const place = text_.data() + literal.begin;
-  const char* const remedy = "put such a field in quotes, and write each quote within it twice";
-  if (literal.kind == Literal::Kind::unclosed) {
-    flaw_.emplace(place, "a quote opens here and is never closed", remedy);
-    return;
-  }
-  const auto ends_cell = [&](char letter) { return letter == delimiter || is_line_end(letter); };
-  const std::string_view after = text_.substr(literal.end);
-  if (without_blanks({after.begin(), std::ranges::find_if(after, ends_cell)}).empty()) return;
-  // Text after the closing quote is harmless, unless the quotes decide where the field ends.
-  if (std::any_of(place, text_.data() + literal.end, ends_cell)) {
-    flaw_.emplace(place, "a quote opens here, and more text follows the quote that closes it",
-                  remedy);
-  }
 }
 
 }  // namespace boostbin

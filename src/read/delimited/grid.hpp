@@ -13,7 +13,7 @@
 namespace boostbin {
 
 /// Text cut into records and cells, which are numbered in one sequence. LibSVM is cut at blanks
-/// and colons. A blank line, a comment, and the gap within CR LF are records with no text.
+/// and colons. A blank line, a comment, and the middle of CR LF are records with no text.
 class Grid {
  public:
   /// `text` is whole records, with its `text_margin`. Comments in it are overwritten with blanks.
@@ -38,7 +38,7 @@ class Grid {
   }
   /// The separator or line end after a cell.
   [[nodiscard]] char end_of(uint32_t number) const { return separator_after(cell(number)); }
-  /// LibSVM: whether a cell is only the gap between two blanks.
+  /// LibSVM: whether a cell is the empty one between two blanks.
   [[nodiscard]] bool is_blank(uint32_t number) const {
     return cell(number).empty() && end_of(number) != ':';
   }
@@ -49,8 +49,6 @@ class Grid {
   [[nodiscard]] const std::optional<TextError>& flaw() const { return flaw_; }
 
  private:
-  void check_quotes(const Literal& literal, char delimiter);
-
   std::string_view text_;
   ByteMarks marks_;
   std::vector<uint32_t> starts_;

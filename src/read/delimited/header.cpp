@@ -1,7 +1,6 @@
 #include "read/delimited/header.hpp"
 
 #include <algorithm>
-#include <charconv>
 #include <map>
 #include <span>
 #include <tuple>
@@ -29,7 +28,7 @@ bool counts_from_zero(const SampleRecord& record) {
   return next > 1;
 }
 
-/// The words that say nothing about a header: those `given` as gaps, and the usual ones.
+/// The words that say nothing about a header: those `given` as missing, and the usual ones.
 Names missing_words(const Names& given) {
   Names words = *CellParameters().missing;
   words.insert(words.end(), given.begin(), given.end());
@@ -38,9 +37,9 @@ Names missing_words(const Names& given) {
 }
 
 /// Whether the first record is all text, above a column of figures.
-bool heads_figures(Records records, const Names& missing_count) {
+bool heads_figures(Records records, const Names& missing) {
   const auto is_missing = [&](const std::string& cell) {
-    return std::ranges::find(missing_count, folded_name(cell)) != missing_count.end();
+    return std::ranges::find(missing, folded_name(cell)) != missing.end();
   };
   const SampleRecord& top = records.front();
   if (count_figures(top) != 0 || top.filled() + 1 < top.used()) return false;
@@ -91,7 +90,7 @@ class HeadingSearch {
       : has_header_(has_header),
         expected_(expected.names),
         index_(expected.names),
-        missing_count_(missing_words(expected.missing)) {}
+        missing_(missing_words(expected.missing)) {}
 
   void consider(const Sample& sample, char delimiter) {
     if (sample.empty()) return;
@@ -132,7 +131,7 @@ class HeadingSearch {
       const size_t found = count_expected(rest.front());
       // Below what may be a row, a name alone could be one of the table's cells.
       const bool is_beyond_doubt = rows_above == 0 || (found > 1 && found == expected_.size()) ||
-                                   (found != 0 && !named_ && heads_figures(rest, missing_count_));
+                                   (found != 0 && !named_ && heads_figures(rest, missing_));
       if (found != 0 && is_beyond_doubt) {
         const size_t width = header_width(rest);
         const NamedScore score(found, rest.size() == 1 || rest[1].fits(width));
@@ -161,7 +160,7 @@ class HeadingSearch {
     const bool by_position = std::ranges::all_of(
         expected_, [](const std::string& name) { return numbered_name(name, 'c').has_value(); });
     const bool looks_like_header =
-        by_position ? heads_figures(records, missing_count_) : count_figures(records.front()) == 0;
+        by_position ? heads_figures(records, missing_) : count_figures(records.front()) == 0;
     heading.has_header = has_header_.value_or(looks_like_header);
     heading.confirmed = by_position && !heading.has_header && heading.width >= expected_.size();
     if (heading.has_header) heading.width = header_width(records);
@@ -180,13 +179,13 @@ class HeadingSearch {
     }
   }
 
-  /// The records that agree on a width, and the share of cells that are figures.
+  /// The records that agree on a width, and the fraction of cells that are figures.
   using ShapeScore = std::pair<size_t, double>;
 
   std::optional<bool> has_header_;
   const Names& expected_;
   NameIndex index_;
-  Names missing_count_;
+  Names missing_;
   std::optional<Heading> named_;
   NamedScore named_score_;
   Heading shaped_;

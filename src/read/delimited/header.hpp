@@ -4,7 +4,6 @@
 // expects: the label's in training, and the model's columns afterwards.
 
 #include <cstddef>
-#include <cstdint>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -32,7 +31,7 @@ struct Heading {
 struct Expectation {
   /// Names that a header would hold.
   Names names;
-  /// The cells that are gaps.
+  /// The spellings of a missing value.
   Names missing;
 };
 

@@ -1,6 +1,6 @@
 #pragma once
 
-// The first records of a file as plain strings, from which its layout is settled.
+// The first records of a file as plain strings, from which its layout is resolved.
 
 #include <cstddef>
 #include <cstdint>

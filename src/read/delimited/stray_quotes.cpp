@@ -67,12 +67,10 @@ void refuse_joined_rows(const Grid& grid, Grid::Record record, char delimiter, s
 }
 
 std::optional<Literal> find_runaway_quote(std::string_view text, const Syntax& syntax) {
-  const std::string ends{syntax.delimiter, '\r', '\n'};
   for (const Literal& literal : find_literals(text, syntax)) {
-    if (literal.kind == Literal::Kind::unclosed) return literal;
-    if (!has_line_break(text.substr(literal.begin, literal.end - literal.begin))) continue;
-    const std::string_view after = text.substr(literal.end);
-    if (!without_blanks(after.substr(0, after.find_first_of(ends))).empty()) return literal;
+    const bool runs_on =
+        literal.kind == Literal::Kind::unclosed || has_line_break(literal.in(text));
+    if (runs_on && is_misquoted(text, literal, syntax.delimiter)) return literal;
   }
   return std::nullopt;
 }

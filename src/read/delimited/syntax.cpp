@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "text/spelling.hpp"
+
 namespace boostbin {
 namespace {
 
@@ -51,6 +53,14 @@ std::vector<Literal> find_literals(std::string_view text, const Syntax& syntax) 
     if (next_comment < resume) next_comment = text.find(syntax.comment, resume);
   }
   return literals;
+}
+
+bool is_misquoted(std::string_view text, const Literal& literal, char delimiter) {
+  if (literal.kind == Literal::Kind::unclosed) return true;
+  const auto ends_cell = [&](char letter) { return letter == delimiter || is_line_end(letter); };
+  const std::string_view after = text.substr(literal.end);
+  return !without_blanks({after.begin(), std::ranges::find_if(after, ends_cell)}).empty() &&
+         std::ranges::any_of(literal.in(text), ends_cell);
 }
 
 size_t whole_records(std::string_view text, const Syntax& syntax) {

@@ -30,11 +30,18 @@ struct Literal {
   size_t begin = 0;
   size_t end = 0;
   Kind kind = Kind::quoted;
+
+  [[nodiscard]] std::string_view in(std::string_view text) const {
+    return text.substr(begin, end - begin);
+  }
 };
 
 /// The quoted fields and comments of `text`, which starts at a record. A quote opens a field only
 /// at its start; elsewhere it is an ordinary character.
 std::vector<Literal> find_literals(std::string_view text, const Syntax& syntax);
+
+/// Whether a quote is never closed, or is closed in mid-field after it has hidden a separator.
+bool is_misquoted(std::string_view text, const Literal& literal, char delimiter);
 
 /// The length of the whole records at the start of `text`.
 size_t whole_records(std::string_view text, const Syntax& syntax);
