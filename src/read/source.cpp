@@ -6,7 +6,7 @@
 
 #include "boostbin/error.hpp"
 #include "read/cells/number_style.hpp"
-#include "read/columnar/batch_pass.hpp"
+#include "read/columnar/columnar_source.hpp"
 #include "text/names.hpp"
 
 namespace boostbin {

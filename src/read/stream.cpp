@@ -5,7 +5,7 @@
 
 #include "read/cells/conversion.hpp"
 #include "read/cells/side_reader.hpp"
-#include "read/columnar/batch_pass.hpp"
+#include "read/columnar/columnar_source.hpp"
 #include "runtime/parallel.hpp"
 
 namespace boostbin {

@@ -12,7 +12,7 @@
 #include "read/delimited/header.hpp"
 #include "read/delimited/stray_quotes.hpp"
 #include "read/parquet/parquet_file.hpp"
-#include "read/parquet/parquet_layout.hpp"
+#include "read/parquet/parquet_source.hpp"
 #include "runtime/log.hpp"
 #include "text/cells.hpp"
 #include "text/limits.hpp"

@@ -1,4 +1,4 @@
-target_sources(boostbin_read PRIVATE parquet_layout.cpp)
+target_sources(boostbin_read PRIVATE parquet_source.cpp)
 if(BOOSTBIN_PARQUET)
   find_package(Parquet CONFIG QUIET GLOBAL)
 endif()

@@ -1,4 +1,4 @@
-#include "read/columnar/batch_pass.hpp"
+#include "read/columnar/columnar_source.hpp"
 
 #include <fmt/core.h>
 

@@ -1,4 +1,4 @@
-#include "read/parquet/parquet_layout.hpp"
+#include "read/parquet/parquet_source.hpp"
 
 #include <fmt/core.h>
 
