@@ -47,7 +47,7 @@ class Rows {
   [[nodiscard]] const DroppedRows& dropped() const { return dropped_; }
   [[nodiscard]] const RoleCells& roles() const { return roles_; }
 
-  /// CSV and Parquet only.
+  /// Not for sparse rows.
   [[nodiscard]] Cells column(uint32_t position) const {
     if (batch_ != nullptr) return batch_->at(position).cells(firsts_);
     return grid_.cells(firsts_).shifted(position);
@@ -56,7 +56,7 @@ class Rows {
   [[nodiscard]] Cells feature(uint32_t position, ColumnType type) const {
     return batch_ != nullptr ? batch_->at(position).feature(firsts_, type) : column(position);
   }
-  /// LibSVM only. Returns how many of the entries were written as gaps.
+  /// LibSVM only. Returns how many of the entries were written as missing.
   size_t read_entries(const CellReader& reader, Absent absent, SparseEntries& entries);
 
  private:

@@ -1,7 +1,7 @@
 #pragma once
 
 // How a cluster divides a table. The files are laid end to end and cut into equal stretches of
-// bytes, and each cut then moves on to the start of a record. A compressed file cannot be cut.
+// bytes, and each cut then moves on to the start of a record.
 
 #include <cstdint>
 #include <span>
@@ -16,11 +16,11 @@ namespace boostbin {
 void refuse_pipes(const Names& paths);
 
 /// Collective. Sets the extent of each source that this rank does not read whole. Their layouts
-/// are settled.
+/// are resolved.
 void assign_shards(std::span<Source> sources, Cluster& cluster);
 
 /// Collective. The rows that the ranks before this one keep. Random draws follow a row's number in
-/// the whole table, so the survey needs this before it starts.
+/// the whole table, so schema inference needs this before it starts.
 uint32_t count_rows_before(std::span<const Source> sources, const TargetRules& rules,
                            Cluster& cluster);
 

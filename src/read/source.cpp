@@ -6,7 +6,6 @@
 
 #include "boostbin/error.hpp"
 #include "read/cells/number_style.hpp"
-#include "read/columnar/columnar_source.hpp"
 #include "text/names.hpp"
 
 namespace boostbin {
@@ -14,7 +13,7 @@ namespace {
 
 void check_libsvm_fits(const Source& source, const Schema& schema, const Roles& roles) {
   const auto fail = [&](const std::string& cause) {
-    throw DataError(fmt::format("{}: LibSVM has {}", source.file.name(), cause),
+    throw DataError(fmt::format("{}: LibSVM has {}", source.name(), cause),
                     "give this data as CSV with a header");
   };
   for (const Column& column : schema.columns) {
@@ -41,7 +40,7 @@ uint32_t find_unnamed_label(const Source& source, const Roles& roles) {
   if (others.size() == 1) return others.front();
   throw AbsentRoleError(
       fmt::format("{}: the model was trained on LibSVM, so it has no name for the label's column",
-                  source.file.name()),
+                  source.name()),
       "keep the label as the only column that is not named like 'f1'");
 }
 
@@ -68,22 +67,8 @@ NumberColumns number_columns(const Source& source, const Schema& schema) {
 
 }  // namespace
 
-void Source::read_again(const ChunkStages& stages, std::span<const uint32_t> extra_columns) const {
-  if (extent && extent->begin == extent->end) return;
-  if (layout.parquet) {
-    const Extent rows = extent.value_or(Extent{.end = layout.parquet->rows()});
-    for_each_batch(*this, {rows.begin, rows.end, extra_columns}, stages);
-    return;
-  }
-  Input input(file);
-  Chunking chunking = layout.chunking;
-  if (extent) {
-    input.narrow_to(extent->begin, extent->end);
-    chunking.first_line = extent->first_line;
-  } else {
-    input.skip(layout.rows_offset);
-  }
-  for_each_chunk(input, chunking, stages);
+void Source::scan(const ChunkStages& stages, const ScanOptions& options) const {
+  if (!extent || extent->begin != extent->end) batches->scan(*this, stages, options);
 }
 
 ColumnFinder::ColumnFinder(const Source& source)
@@ -111,7 +96,7 @@ std::string ColumnFinder::absence(const std::string& name, std::string_view purp
 
 std::string ColumnFinder::inventory() const {
   const Layout& layout = source_.layout;
-  if (layout.parquet) return fmt::format("the file has {}", list_names(layout.names));
+  if (!layout.is_text) return fmt::format("the table has {}", list_names(layout.names));
   if (!layout.has_header) {
     return fmt::format(
         "no header was found, so the columns are c1 to c{}; if it has one, set "
@@ -175,18 +160,17 @@ void bind_label(Source& source, const Roles& roles) {
   }
 }
 
-void resolve_cells(Source& source, const Schema& schema, const DialectParameters& dialect) {
-  if (source.layout.parquet) source.layout.sample = sample_parquet(source);
-  source.cells =
-      CellReader(schema, resolve_number_style(source.file.name(), source.layout,
-                                              number_columns(source, schema), dialect, schema));
-}
-
-bool resolve_cells_so_far(Source& source, const Schema& schema, const DialectParameters& dialect) {
-  const auto style =
-      number_style_so_far(source.layout, number_columns(source, schema), dialect, schema);
-  if (style) source.cells = CellReader(schema, *style);
-  return style.has_value();
+void resolve_cells(Source& source, const Schema& schema, const DialectParameters& dialect,
+                   const std::function<void()>& read_early) {
+  const NumberColumns columns = number_columns(source, schema);
+  const auto resolve_so_far = [&] {
+    const auto style = number_style_so_far(source.layout, columns, dialect, schema);
+    if (style) source.cells = CellReader(schema, *style);
+    return style.has_value();
+  };
+  source.batches->sample(source, {.is_safe = resolve_so_far, .read = read_early});
+  source.cells = CellReader(
+      schema, resolve_number_style(source.name(), source.layout, columns, dialect, schema));
 }
 
 }  // namespace boostbin

@@ -1,22 +1,23 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
+#include <memory>
 #include <optional>
-#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "boostbin/error.hpp"
 #include "data/schema.hpp"
-#include "read/bytes/input.hpp"
+#include "read/batch_source.hpp"
 #include "read/cells/cell_reader.hpp"
-#include "read/delimited/layout.hpp"
+#include "read/layout.hpp"
 #include "text/names.hpp"
 
 namespace boostbin {
 
-/// Where a CSV file holds each role.
+/// Where a source holds each role.
 struct RoleColumns {
   std::optional<uint32_t> label;
   std::optional<uint32_t> weight;
@@ -39,28 +40,21 @@ void for_each_role(auto&& visit, auto&... sets) {
 /// The name under which LibSVM's `qid:` has the role of a group.
 constexpr std::string_view query_role = "qid";
 
-/// The stretch of a file that one rank reads: in bytes, or in the rows of a Parquet file.
-struct Extent {
-  uint64_t begin = 0;
-  uint64_t end = 0;
-  uint64_t first_line = 1;
-};
-
-/// One file of a table, with all that is settled before its rows are read.
+/// One file of a table, or a table in memory, with all that is resolved before its rows are read.
 struct Source {
-  InputFile file;
+  std::shared_ptr<BatchSource> batches;
   Layout layout;
   CellReader cells;
   RoleColumns roles;
-  /// CSV: where each of the schema's columns lies.
+  /// Unless it is sparse: where each of the schema's columns lies.
   std::vector<uint32_t> features;
   /// Set if this rank does not read the whole file.
   std::optional<Extent> extent;
 
-  /// Runs a further pass over this rank's rows. Of Parquet's columns it reads only the features,
-  /// the roles and `extra_columns`.
-  void read_again(const ChunkStages& stages, std::span<const uint32_t> extra_columns = {}) const;
-  [[nodiscard]] std::string place(uint64_t line) const { return layout.place(file.name(), line); }
+  /// Runs a pass over this rank's rows.
+  void scan(const ChunkStages& stages, const ScanOptions& options = {}) const;
+  [[nodiscard]] const std::string& name() const { return batches->name(); }
+  [[nodiscard]] std::string place(uint64_t line) const { return layout.place(name(), line); }
 };
 
 /// Finds names among a file's columns, each column at most once.
@@ -94,16 +88,15 @@ struct AbsentFeatureError : DataError {
   using DataError::DataError;
 };
 
-/// Finds the columns of `schema` and `roles` in a source whose layout is settled.
+/// Finds the columns of `schema` and `roles` in a source whose layout is resolved.
 void bind_columns(Source& source, const Schema& schema, const Roles& roles);
 
 /// Finds the label in a bound source, even for a model that has no name for it.
 void bind_label(Source& source, const Roles& roles);
 
-/// Settles how a bound source writes numbers.
-void resolve_cells(Source& source, const Schema& schema, const DialectParameters& dialect);
-
-/// The same while its sample is still short. Returns false if that has to wait for more rows.
-bool resolve_cells_so_far(Source& source, const Schema& schema, const DialectParameters& dialect);
+/// Samples a bound source, and resolves how it writes numbers. The first rows of a slow pipe go to
+/// `read_early`, if it is given, as soon as their meaning is sure.
+void resolve_cells(Source& source, const Schema& schema, const DialectParameters& dialect,
+                   const std::function<void()>& read_early = {});
 
 }  // namespace boostbin

@@ -5,7 +5,7 @@
 
 #include "read/cells/conversion.hpp"
 #include "read/cells/side_reader.hpp"
-#include "read/columnar/columnar_source.hpp"
+#include "read/formats.hpp"
 #include "runtime/parallel.hpp"
 
 namespace boostbin {
@@ -34,21 +34,20 @@ void append_all(RowVector<T>& whole, const RowVector<T>& part) {
 
 class TableStream {
  public:
-  TableStream(const Schema& schema, const StreamOptions& options, const BlockWriter& write,
+  TableStream(const SchemaIndex& index, const StreamOptions& options, const BlockWriter& write,
               const OutputConsumer& emit)
-      : schema_(schema),
+      : schema_(index.schema),
         options_(options),
         write_(write),
         emit_(emit),
-        rules_(stream_rules(schema, options)),
-        conversion_(schema, rules_, options.strict),
+        rules_(stream_rules(schema_, options)),
+        conversion_(index, rules_, options.strict),
         outputs_(worker_count()) {}
 
-  void read(const std::string& path) {
-    Source source{.file = InputFile(path, options_.temp_dir)};
-    Input input(source.file);
-    bind_to_model(source, input, schema_, rules_, options_.dialect, [&] { pass(input, source); });
-    pass(input, source);
+  void read(std::shared_ptr<BatchSource> batches) {
+    Source source{.batches = std::move(batches)};
+    bind_to_model(source, schema_, rules_, options_.dialect, [&] { pass(source); });
+    pass(source);
   }
 
   StreamResult finish() {
@@ -59,7 +58,7 @@ class TableStream {
   }
 
  private:
-  void pass(Input& input, const Source& source) {
+  void pass(const Source& source) {
     kept_columns_ = find_kept_columns(source, options_.keep);
     const ChunkStages stages{
         .parse = [&](size_t worker,
@@ -67,15 +66,7 @@ class TableStream {
         .number = [&](size_t worker) { take_turn(worker, source); },
         .consume = [&](size_t worker) { write_block(worker); },
         .emit = [&](size_t worker) { emit_block(worker); }};
-    if (source.layout.parquet) {
-      for_each_batch(source,
-                     {.extra_columns = kept_columns_, .block_divisor = options_.block_divisor},
-                     stages);
-      return;
-    }
-    Chunking chunking = source.layout.chunking;
-    chunking.piece_bytes /= options_.block_divisor;
-    for_each_chunk(input, chunking, stages);
+    source.scan(stages, {.extra_columns = kept_columns_, .block_divisor = options_.block_divisor});
   }
 
   void take_turn(size_t worker, const Source& source) {
@@ -125,8 +116,11 @@ class TableStream {
 
 StreamResult stream_table(const Names& paths, const Schema& schema, const StreamOptions& options,
                           const BlockWriter& write, const OutputConsumer& emit) {
-  TableStream stream(schema, options, write, emit);
-  for (const std::string& path : paths) stream.read(path);
+  const SchemaIndex index(schema);
+  TableStream stream(index, options, write, emit);
+  for (const std::string& path : paths) {
+    stream.read(open_source(InputFile(path, options.temp_dir), options.dialect, Scans::one));
+  }
   return stream.finish();
 }
 

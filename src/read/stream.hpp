@@ -46,8 +46,8 @@ struct StreamResult {
   Targets targets;
 };
 
-/// Reads `paths` in order; `-` is standard input. Logs the counts of unseen categories, and of gaps
-/// in columns where training had none.
+/// Reads `paths` in order; `-` is standard input. Logs the counts of unseen categories, and of
+/// missing values in columns where training had none.
 StreamResult stream_table(const Names& paths, const Schema& schema, const StreamOptions& options,
                           const BlockWriter& write, const OutputConsumer& emit);
 

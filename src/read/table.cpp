@@ -6,6 +6,7 @@
 #include "boostbin/error.hpp"
 #include "read/cells/conversion.hpp"
 #include "read/cells/side_reader.hpp"
+#include "read/formats.hpp"
 #include "read/infer/inference.hpp"
 #include "read/shards.hpp"
 #include "runtime/parallel.hpp"
@@ -13,9 +14,9 @@
 namespace boostbin {
 namespace {
 
-/// What an observer sees of a block under a settled schema. Counts its categories on the way.
-void observe_settled(const RowBlock& block, const Schema& schema, SurveyObserver& observer,
-                     std::vector<Survey::ColumnFacts>& facts) {
+/// What an observer sees of a block under a resolved schema. Counts its categories on the way.
+void observe_resolved(const RowBlock& block, const Schema& schema, SurveyObserver& observer,
+                      std::vector<Survey::ColumnFacts>& facts) {
   RowBlock seen{.first_row = block.first_row,
                 .rows = block.rows,
                 .row_starts = block.row_starts,
@@ -50,13 +51,22 @@ std::vector<Survey::ColumnFacts> blank_facts(const Schema& schema) {
 
 class Table::State {
  public:
-  State(const Names& paths, Parameters parameters, Cluster& cluster)
+  State(const Names& paths, Parameters parameters, Cluster& cluster,
+        std::shared_ptr<BatchSource> given)
       : parameters_(std::move(parameters)), cluster_(cluster) {
+    if (given) {
+      sources_.push_back({.batches = std::move(given)});
+      return;
+    }
     if (paths.empty()) throw UsageError("no data is given", "name a file with --data");
     if (!cluster.is_alone()) refuse_pipes(paths);
-    for (const std::string& path : paths)
-      sources_.push_back({.file = InputFile(path, *parameters_.machine.temp_dir)});
-    for (Source& source : sources_) source.file.spool();
+    // A wrong path is refused before a pipe is waited for.
+    std::vector<InputFile> files;
+    for (const std::string& path : paths) files.emplace_back(path, *parameters_.machine.temp_dir);
+    for (InputFile& file : files) {
+      sources_.push_back(
+          {.batches = open_source(std::move(file), parameters_.dialect, Scans::many)});
+    }
   }
 
   Survey survey(SurveyObserver& observer) {
@@ -66,12 +76,12 @@ class Table::State {
   Survey survey(const Schema& schema, ObjectiveKind objective, SurveyObserver* observer) {
     Survey survey{.schema = schema, .objective = objective};
     if (observer != nullptr) survey.columns = blank_facts(schema);
-    Conversion conversion(schema, rules_for(survey), false);
+    const SchemaIndex schema_index(schema);
+    Conversion conversion(schema_index, rules_for(survey), false);
     std::vector facts(worker_count(), survey.columns);
     groups_ = {};
     for (Source& source : sources_) {
-      Input input(source.file);
-      bind_to_model(source, input, schema, rules_for(survey), parameters_.dialect);
+      bind_to_model(source, schema, rules_for(survey), parameters_.dialect);
       survey.sparse = survey.sparse || source.layout.is_sparse();
     }
     assign_shards(sources_, cluster_);
@@ -87,7 +97,8 @@ class Table::State {
             if (names) groups_.add(*names, worker.block.targets.groups);
           },
           [&](size_t index, Conversion::Worker& worker) {
-            if (observer != nullptr) observe_settled(worker.block, schema, *observer, facts[index]);
+            if (observer != nullptr)
+              observe_resolved(worker.block, schema, *observer, facts[index]);
           });
     }
     groups_.settle(cluster_);
@@ -104,27 +115,26 @@ class Table::State {
   }
 
   void read(const Survey& survey, const BlockConsumer& consume, std::span<SideColumn> side) {
-    Conversion conversion(survey.schema, rules_for(survey), false);
+    const SchemaIndex schema_index(survey.schema);
+    Conversion conversion(schema_index, rules_for(survey), false);
     for (const Source& source : sources_) {
       const SideReader beside(side, source, survey.rows);
       convert(
           source, conversion,
           [&](Conversion::Worker& /*worker*/) {
-            if (conversion.counter().rows() > survey.own_rows())
-              fail_changed_file(source.file.name());
+            if (conversion.counter().rows() > survey.own_rows()) fail_changed_file(source.name());
           },
           [&](size_t /*index*/, Conversion::Worker& worker) {
             const std::optional<Cells>& names = worker.rows.roles().group;
             if (names && !groups_.find(*names, worker.block.targets.groups)) {
-              fail_changed_file(source.file.name());
+              fail_changed_file(source.name());
             }
             beside.copy(worker.rows, worker.block.first_row);
             consume(worker.block);
           },
           &beside);
     }
-    if (conversion.counter().rows() != survey.own_rows())
-      fail_changed_file(sources_.back().file.name());
+    if (conversion.counter().rows() != survey.own_rows()) fail_changed_file(sources_.back().name());
   }
 
  private:
@@ -138,23 +148,24 @@ class Table::State {
                       const std::function<void(Conversion::Worker&)>& in_turn,
                       const std::function<void(size_t, Conversion::Worker&)>& consume,
                       const SideReader* beside = nullptr) {
-    source.read_again({.parse =
-                           [&](size_t index, Chunk chunk) {
-                             const size_t lines = conversion.parse(index, chunk, source);
-                             if (beside != nullptr) beside->check(conversion.worker(index).rows);
-                             return lines;
-                           },
-                       .number =
-                           [&](size_t index) {
-                             conversion.number(index, source);
-                             in_turn(conversion.worker(index));
-                           },
-                       .consume =
-                           [&](size_t index) {
-                             if (conversion.worker(index).block.rows != 0)
-                               consume(index, conversion.worker(index));
-                           }},
-                      beside != nullptr ? beside->positions() : std::span<const uint32_t>());
+    source.scan(
+        {.parse =
+             [&](size_t index, Chunk chunk) {
+               const size_t lines = conversion.parse(index, chunk, source);
+               if (beside != nullptr) beside->check(conversion.worker(index).rows);
+               return lines;
+             },
+         .number =
+             [&](size_t index) {
+               conversion.number(index, source);
+               in_turn(conversion.worker(index));
+             },
+         .consume =
+             [&](size_t index) {
+               if (conversion.worker(index).block.rows != 0)
+                 consume(index, conversion.worker(index));
+             }},
+        {.extra_columns = beside != nullptr ? beside->positions() : std::span<const uint32_t>()});
   }
 
   Parameters parameters_;
@@ -163,8 +174,9 @@ class Table::State {
   GroupNames groups_;
 };
 
-Table::Table(const Names& paths, const Parameters& parameters, Cluster& cluster)
-    : state_(std::make_unique<State>(paths, parameters, cluster)) {}
+Table::Table(const Names& paths, const Parameters& parameters, Cluster& cluster,
+             std::shared_ptr<BatchSource> given)
+    : state_(std::make_unique<State>(paths, parameters, cluster, std::move(given))) {}
 
 Table::~Table() = default;
 

@@ -18,21 +18,31 @@
 
 namespace boostbin {
 
+class BatchSource;
+
+/// Tables in memory, which stand in for the files of `data` and `valid`.
+struct GivenTables {
+  std::shared_ptr<BatchSource> data;
+  std::shared_ptr<BatchSource> valid;
+};
+
 /// Called from several threads at once, with blocks in any order.
 using BlockConsumer = std::function<void(const RowBlock&)>;
 
 /// A table that can be read more than once. A pipe is spooled to `temp_dir`. Each rank of a
-/// cluster reads a share of it, and the surveys, which are collective, speak of the whole.
+/// cluster reads a shard of it, and the surveys, which are collective, speak of the whole.
 class Table {
  public:
-  Table(const Names& paths, const Parameters& parameters, Cluster& cluster = lone_process());
+  /// `given` stands in for `paths`.
+  Table(const Names& paths, const Parameters& parameters, Cluster& cluster = lone_process(),
+        std::shared_ptr<BatchSource> given = nullptr);
   Table(const Table&) = delete;
   Table& operator=(const Table&) = delete;
   ~Table();
 
-  /// Settles the schema from the whole table, and logs a summary.
+  /// Infers the schema from the whole table, and logs a summary.
   Survey survey(SurveyObserver& observer);
-  /// The same under a schema that is already settled. A continued model's table has an observer.
+  /// The same under a schema that is already resolved. A continued model's table has an observer.
   /// A validation set has none, and so no facts of its columns.
   Survey survey(const Schema& schema, ObjectiveKind objective, SurveyObserver* observer = nullptr);
 

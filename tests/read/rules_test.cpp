@@ -9,6 +9,7 @@
 #include "boostbin/error.hpp"
 #include "read/cells/conversion.hpp"
 #include "read/digest.hpp"
+#include "read/formats.hpp"
 #include "support/reading.hpp"
 
 namespace boostbin::test {
@@ -400,7 +401,8 @@ TEST(Reading, TheRowCountIsRefusedBeforeItWraps) {
   const std::string margin(text_margin, ' ');
   std::string text = margin + rows_of(chunk_rows, "1\n") + margin;
   const MemoryFile file("");
-  const Source source{.file = InputFile(file.path()), .layout = {.names = {"x"}}};
+  const Source source{.batches = open_source(InputFile(file.path()), {}, Scans::one),
+                      .layout = {.names = {"x"}}};
   Rows rows;
   RowBlock block;
   rows.parse({.text = {text.data() + text_margin, 2 * chunk_rows}}, source, {.labelled = false},

@@ -175,6 +175,12 @@ std::shared_ptr<const Descriptor> InputFile::open() const {
   return descriptor;
 }
 
+std::string InputFile::stretch(uint64_t from, uint64_t to) const {
+  std::string text(to - from, '\0');
+  open()->read_at(begin_ + from, text);
+  return text;
+}
+
 std::unique_ptr<ByteSource> InputFile::bytes() const {
   if (is_pipe_) return std::make_unique<PipeSource>(*this);
   return std::make_unique<FileSource>(*this);

@@ -47,6 +47,9 @@ class InputFile {
   /// A file's bytes lie between these offsets.
   [[nodiscard]] uint64_t begin() const { return begin_; }
   [[nodiscard]] uint64_t end() const { return end_; }
+  [[nodiscard]] uint64_t size() const { return end_ - begin_; }
+  /// Some of a file's bytes, counted from the first.
+  [[nodiscard]] std::string stretch(uint64_t from, uint64_t to) const;
 
   [[nodiscard]] std::shared_ptr<const Descriptor> open() const;
   [[nodiscard]] std::unique_ptr<ByteSource> bytes() const;

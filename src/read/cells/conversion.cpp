@@ -9,7 +9,6 @@
 
 #include "boostbin/error.hpp"
 #include "read/cells/plain_decimals.hpp"
-#include "read/delimited/first_rows.hpp"
 #include "runtime/log.hpp"
 #include "runtime/parallel.hpp"
 #include "text/limits.hpp"
@@ -46,14 +45,14 @@ void warn_of_surplus_columns(const Source& source, const Schema& schema) {
   }
   if (source.layout.names.size() <= known) return;
   log::warning("{}: there are {} columns and no header; the first {} are taken for the model's",
-               source.file.name(), source.layout.names.size(), known);
+               source.name(), source.layout.names.size(), known);
 }
 
 }  // namespace
 
 void fail_too_many_rows(const Source& source) {
-  throw DataError(fmt::format("{}: the table has more rows than the limit of {}",
-                              source.file.name(), max_table_rows),
+  throw DataError(fmt::format("{}: the table has more rows than the limit of {}", source.name(),
+                              max_table_rows),
                   "use a sample of the rows");
 }
 
@@ -64,16 +63,22 @@ void RowCounter::number(RowBlock& block, const Rows& rows, const Source& source,
   if (limited && rows_ > max_table_rows) fail_too_many_rows(source);
 }
 
-Conversion::Conversion(const Schema& schema, TargetRules rules, bool strict)
-    : schema_(schema), rules_(std::move(rules)), strict_(strict), workers_(worker_count()) {
-  if (rules_.labelled && !schema.classes.empty())
-    rules_.classes = &classes_.emplace(schema.classes);
+SchemaIndex::SchemaIndex(const Schema& indexed) : schema(indexed) {
   for (uint32_t index = 0; index < schema.columns.size(); ++index) {
     const Column& column = schema.columns[index];
-    const bool is_category = column.type == ColumnType::category;
-    categories_of_.push_back(is_category ? &categories_.emplace_back(column.categories) : nullptr);
-    if (const auto number = numbered_name(column.name, 'f')) sparse_columns_.set(*number, index);
+    if (column.type == ColumnType::category) categories.try_emplace(index, column.categories);
+    if (const auto number = numbered_name(column.name, 'f')) sparse_columns.set(*number, index);
   }
+}
+
+Conversion::Conversion(const SchemaIndex& index, TargetRules rules, bool strict)
+    : index_(index),
+      schema_(index.schema),
+      rules_(std::move(rules)),
+      strict_(strict),
+      workers_(worker_count()) {
+  if (rules_.labelled && !schema_.classes.empty())
+    rules_.classes = &classes_.emplace(schema_.classes);
 }
 
 size_t Conversion::parse(size_t worker, Chunk chunk, const Source& source) {
@@ -82,7 +87,7 @@ size_t Conversion::parse(size_t worker, Chunk chunk, const Source& source) {
   own.block.rows = own.rows.size();
   own.missing_count.resize(schema_.columns.size());
   own.truths.resize(schema_.columns.size());
-  own.unseen.resize(categories_.empty() ? 0 : schema_.columns.size());
+  own.unseen.resize(index_.categories.empty() ? 0 : schema_.columns.size());
   source.layout.is_sparse() ? convert_sparse(own, source) : convert_dense(own, source);
   return lines;
 }
@@ -129,7 +134,7 @@ void Conversion::convert_numbers(Worker& worker, const Cells& cells, size_t colu
 
 void Conversion::convert_categories(Worker& worker, const Cells& cells, size_t column,
                                     const CellReader& reader, float* values) const {
-  const NameIndex& categories = *categories_of_[column];
+  const NameIndex& categories = index_.categories.at(column);
   const std::string& name = schema_.columns[column].name;
   std::string scratch;
   categories.find_exact(cells, worker.codes);
@@ -163,7 +168,7 @@ void Conversion::convert_sparse(Worker& worker, const Source& source) const {
   const size_t nans = worker.rows.read_entries(source.cells, schema_.absent, entries);
   bool has_extra_columns = false;
   for (uint32_t& index : entries.indices) {
-    index = sparse_columns_.find(index);
+    index = index_.sparse_columns.find(index);
     has_extra_columns |= index == IndexMap::absent;
   }
   if (has_extra_columns) {
@@ -206,23 +211,20 @@ void Conversion::report(Cluster& cluster, const DroppedRows& dropped) const {
                 "missing values, where training had none");
 }
 
-void bind_to_model(Source& source, Input& input, const Schema& schema, const TargetRules& rules,
+void bind_to_model(Source& source, const Schema& schema, const TargetRules& rules,
                    const DialectParameters& dialect, const std::function<void()>& read_early) {
-  source.layout = resolve_layout(source.file, input, dialect,
-                                 {expected_names(schema, rules.roles), schema.missing});
+  source.layout =
+      source.batches->read_layout(dialect, {expected_names(schema, rules.roles), schema.missing});
   Roles roles = rules.roles;
   if (!roles.weight.empty() && !ColumnFinder(source).find(roles.weight)) {
-    log::warning("{}: there is no column {}, so every row has the weight 1", source.file.name(),
+    log::warning("{}: there is no column {}, so every row has the weight 1", source.name(),
                  shown(roles.weight));
     roles.weight.clear();
   }
   bind_columns(source, schema, roles);
   warn_of_surplus_columns(source, schema);
   if (rules.labelled) bind_label(source, roles);
-  sample_first_rows(input, source.layout,
-                    {.is_safe = [&] { return resolve_cells_so_far(source, schema, dialect); },
-                     .read = read_early});
-  resolve_cells(source, schema, dialect);
+  resolve_cells(source, schema, dialect, read_early);
   source.layout.sample = {};
 }
 

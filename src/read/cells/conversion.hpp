@@ -1,8 +1,8 @@
 #pragma once
 
 #include <cstdint>
-#include <deque>
 #include <functional>
+#include <map>
 #include <optional>
 #include <vector>
 
@@ -31,11 +31,22 @@ class RowCounter {
   DroppedRows dropped_;
 };
 
+/// All of a conversion that takes long to build, so that many small tables can share it.
+struct SchemaIndex {
+  explicit SchemaIndex(const Schema& indexed);
+
+  const Schema& schema;
+  /// For each column of categories.
+  std::map<uint32_t, NameIndex> categories;
+  /// From a sparse entry's index to its column.
+  IndexMap sparse_columns;
+};
+
 /// Turns chunks into blocks under a settled schema.
 class Conversion {
  public:
   /// `rules` get their classes from the schema. With `strict`, an unseen category is an error.
-  Conversion(const Schema& schema, TargetRules rules, bool strict);
+  Conversion(const SchemaIndex& index, TargetRules rules, bool strict);
 
   struct Worker {
     Rows rows;
@@ -68,21 +79,18 @@ class Conversion {
                           const CellReader& reader, float* values) const;
   void convert_sparse(Worker& worker, const Source& source) const;
 
+  const SchemaIndex& index_;
   const Schema& schema_;
   TargetRules rules_;
   bool strict_;
   std::optional<ClassIndex> classes_;
-  /// One for each column of categories, and where each column's is.
-  std::deque<NameIndex> categories_;
-  std::vector<const NameIndex*> categories_of_;
-  IndexMap sparse_columns_;
   std::vector<Worker> workers_;
   RowCounter counter_;
 };
 
 /// Binds a source to a model's schema, with the `roles` that are to be read. The first rows of a
 /// slow pipe go to `read_early`, if it is given, as soon as their meaning is sure.
-void bind_to_model(Source& source, Input& input, const Schema& schema, const TargetRules& rules,
+void bind_to_model(Source& source, const Schema& schema, const TargetRules& rules,
                    const DialectParameters& dialect, const std::function<void()>& read_early = {});
 
 }  // namespace boostbin

@@ -7,7 +7,7 @@
 
 #include "boostbin/parameters.hpp"
 #include "data/schema.hpp"
-#include "read/delimited/layout.hpp"
+#include "read/layout.hpp"
 #include "text/numbers.hpp"
 
 namespace boostbin {

@@ -57,7 +57,7 @@ double SideReader::time_of(const Cells& cells, size_t row, const SideColumn& col
 
 uint32_t find_named_column(const Source& source, const std::string& name, std::string_view flag) {
   if (source.layout.is_sparse()) {
-    throw UsageError(fmt::format("{}: LibSVM has no named columns", source.file.name()),
+    throw UsageError(fmt::format("{}: LibSVM has no named columns", source.name()),
                      fmt::format("leave out {}", flag));
   }
   const ColumnFinder finder(source);

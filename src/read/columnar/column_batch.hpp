@@ -61,7 +61,7 @@ class BatchColumn {
   std::string_view missing_word_;
   std::vector<double> numbers_;
   std::vector<int64_t> wholes_;
-  /// Once complete, it has a cell for each row and then one for the gap word.
+  /// Once complete, it has a cell for each row and then one for the missing word.
   std::string text_;
   std::vector<uint32_t> starts_;
   bool is_complete_ = false;

@@ -9,14 +9,16 @@
 #include <vector>
 
 #include "boostbin/error.hpp"
-#include "read/parquet/parquet_file.hpp"
+#include "read/source.hpp"
 #include "runtime/parallel.hpp"
 #include "runtime/sequencer.hpp"
+#include "text/spelling.hpp"
 
 namespace boostbin {
 namespace {
 
-std::vector<uint32_t> needed_columns(const Source& source, std::span<const uint32_t> extra) {
+std::vector<uint32_t> needed_columns(const ColumnarSource& table, const Source& source,
+                                     std::span<const uint32_t> extra) {
   std::vector<uint32_t> positions = source.features;
   positions.insert(positions.end(), extra.begin(), extra.end());
   for_each_role(
@@ -27,10 +29,10 @@ std::vector<uint32_t> needed_columns(const Source& source, std::span<const uint3
   std::ranges::sort(positions);
   positions.erase(std::ranges::unique(positions).begin(), positions.end());
   for (const uint32_t position : positions) {
-    const ParquetColumn& column = source.layout.parquet->columns()[position];
+    const ColumnField& column = table.columns()[position];
     if (column.unreadable.empty()) continue;
     throw DataError(fmt::format("{}: column {}: it holds {}, which cannot be read as cells",
-                                source.file.name(), shown(column.name), column.unreadable),
+                                source.name(), shown(column.name), column.unreadable),
                     "write it as columns of numbers, strings or dates, or in training list it in "
                     "--ignore");
   }
@@ -39,16 +41,16 @@ std::vector<uint32_t> needed_columns(const Source& source, std::span<const uint3
 
 class BatchPass {
  public:
-  BatchPass(const Source& source, const ParquetPass& pass, const ChunkStages& stages)
+  BatchPass(const ColumnarSource& table, const Source& source, const ChunkStages& stages,
+            const ScanOptions& options)
       : source_(source),
-        file_(*source.layout.parquet),
+        table_(table),
         stages_(stages),
-        end_(std::min(pass.end, file_.rows())),
-        begin_(std::min(pass.begin, end_)),
-        positions_(needed_columns(source, pass.extra_columns)),
-        slots_(file_.columns().size()),
-        cursors_(file_.open(positions_)),
-        batch_rows_(choose_batch_rows(pass.block_divisor)),
+        rows_(source.extent.value_or(Extent{.end = table.rows()})),
+        positions_(needed_columns(table, source, options.extra_columns)),
+        slots_(table_.columns().size()),
+        cursors_(table_.open(positions_)),
+        batch_rows_(choose_batch_rows(options.block_divisor)),
         decoded_(std::min(positions_.size(), most_lanes)) {
     for (size_t slot = 0; slot < positions_.size(); ++slot) slots_[positions_[slot]] = slot;
   }
@@ -59,13 +61,13 @@ class BatchPass {
   }
 
  private:
-  /// The columns of a wide file share their turns, which would otherwise cost more than decoding.
+  /// The columns of a wide table share their turns, which would otherwise cost more than decoding.
   static constexpr size_t most_lanes = 64;
 
   /// Batches stay within a core's cache, unless that would leave a column with very few cells.
   [[nodiscard]] uint64_t choose_batch_rows(size_t divisor) const {
     size_t row_bytes = sizeof(uint32_t);
-    for (const uint32_t position : positions_) row_bytes += file_.columns()[position].row_bytes;
+    for (const uint32_t position : positions_) row_bytes += table_.columns()[position].row_bytes;
     constexpr size_t wanted_rows = 256;
     const size_t bytes = std::clamp(row_bytes * wanted_rows, size_t{256} << 10, size_t{4} << 20);
     // Strings from a dictionary take more room than the file shows.
@@ -77,9 +79,9 @@ class BatchPass {
     ColumnBatch batch{.columns = std::vector<BatchColumn>(positions_.size()), .slots = slots_};
     while (!sequencer_.failed()) {
       const uint64_t number = claimed_++;
-      const uint64_t first = begin_ + (number * batch_rows_);
-      if (first >= end_) return;
-      batch.rows = std::min(batch_rows_, end_ - first);
+      const uint64_t first = rows_.begin + (number * batch_rows_);
+      if (first >= rows_.end) return;
+      batch.rows = std::min(batch_rows_, rows_.end - first);
       try {
         if (!decode(number, first, batch)) return;
         parse(worker, first, batch);
@@ -98,7 +100,7 @@ class BatchPass {
       const auto decode_lane = [&] {
         for (size_t slot = lane; slot < positions_.size(); slot += decoded_.size()) {
           BatchColumn& column = batch.columns[slot];
-          column.start(file_.columns()[positions_[slot]].kind, source_.cells.missing_word());
+          column.start(table_.columns()[positions_[slot]].kind, source_.cells.missing_word());
           cursors_[slot]->read(first, first + batch.rows, column);
         }
       };
@@ -132,10 +134,9 @@ class BatchPass {
   }
 
   const Source& source_;
-  const ParquetFile& file_;
+  const ColumnarSource& table_;
   const ChunkStages& stages_;
-  uint64_t end_;
-  uint64_t begin_;
+  Extent rows_;
   std::vector<uint32_t> positions_;
   std::vector<uint32_t> slots_;
   ColumnCursors cursors_;
@@ -150,34 +151,61 @@ class BatchPass {
 
 }  // namespace
 
-void for_each_batch(const Source& source, const ParquetPass& pass, const ChunkStages& stages) {
-  BatchPass(source, pass, stages).run();
+Layout ColumnarSource::read_layout(const DialectParameters& /*dialect*/,
+                                   const Expectation& /*expected*/) {
+  Layout layout{.is_text = false, .has_header = true, .header_line = 0};
+  for (const ColumnField& column : columns()) {
+    if (!is_utf8(column.name)) {
+      throw DataError(fmt::format("{}: the name of column {} is not UTF-8 text", name(),
+                                  layout.names.size() + 1),
+                      "rename it, and write the table again");
+    }
+    const std::string_view text = without_blanks(column.name);
+    layout.typed.push_back(column.kind != ValueKind::text);
+    layout.unnamed.push_back(text.empty());
+    layout.names.push_back(text.empty() ? fmt::format("c{}", layout.names.size() + 1)
+                                        : std::string(text));
+  }
+  return layout;
 }
 
-Sample sample_parquet(const Source& source) {
-  const ParquetFile& file = *source.layout.parquet;
-  const size_t width = file.columns().size();
-  constexpr size_t wanted_cells = 16'000;
-  std::vector<uint32_t> rows(
-      std::min(file.rows(), std::clamp<uint64_t>(wanted_cells / (width + 1), 12, 1000)));
-  std::iota(rows.begin(), rows.end(), 0);
-  Sample sample;
-  for (const uint32_t row : rows) sample.push_back({.cells = Names(width), .line = row + 1});
+std::optional<Extent> ColumnarSource::shard(const Layout& /*layout*/, Extent bytes,
+                                            Cluster& /*cluster*/) {
+  const auto row_at = [&](uint64_t place) {
+    const double fraction = static_cast<double>(place) / static_cast<double>(file()->size());
+    return static_cast<uint64_t>(fraction * static_cast<double>(rows()));
+  };
+  return Extent{row_at(bytes.begin), row_at(bytes.end)};
+}
 
-  const std::vector<uint32_t> positions = needed_columns(source, {});
-  ColumnCursors cursors = file.open(positions);
+void ColumnarSource::scan(const Source& source, const ChunkStages& stages,
+                          const ScanOptions& options) {
+  BatchPass(*this, source, stages, options).run();
+}
+
+void ColumnarSource::sample(Source& source, const EarlyReading& /*early*/) {
+  const size_t width = columns().size();
+  constexpr size_t wanted_cells = 16'000;
+  std::vector<uint32_t> first_rows(
+      std::min(rows(), std::clamp<uint64_t>(wanted_cells / (width + 1), 12, 1000)));
+  std::iota(first_rows.begin(), first_rows.end(), 0);
+  Sample& sample = source.layout.sample;
+  sample.clear();
+  for (const uint32_t row : first_rows) sample.push_back({.cells = Names(width), .line = row + 1});
+
+  const std::vector<uint32_t> positions = needed_columns(*this, source, {});
+  ColumnCursors cursors = open(positions);
   BatchColumn column;
   std::string scratch;
   for (size_t slot = 0; slot < positions.size(); ++slot) {
-    column.start(file.columns()[positions[slot]].kind, {});
-    cursors[slot]->read(0, rows.size(), column);
+    column.start(columns()[positions[slot]].kind, {});
+    cursors[slot]->read(0, first_rows.size(), column);
     cursors[slot].reset();
-    const Cells cells = column.cells(rows);
-    for (const uint32_t row : rows) {
+    const Cells cells = column.cells(first_rows);
+    for (const uint32_t row : first_rows) {
       sample[row].cells[positions[slot]] = cell_text(cells[row], scratch);
     }
   }
-  return sample;
 }
 
 }  // namespace boostbin

@@ -1,34 +1,56 @@
 #pragma once
 
-// The parallel pass over a Parquet file. A column can only be decoded in order, so the threads
-// follow one another across the columns, each with its own batch of rows. That keeps them busy even
-// in a file of one row group, and holds only a page of each column and a batch for each thread.
+// A table of typed columns, such as a Parquet file. A column can only be decoded in order, so the
+// threads follow one another across the columns, each with its own batch of rows. That keeps them
+// busy even in one row group, and holds only a page of each column and a batch for each thread.
 
 #include <cstddef>
 #include <cstdint>
-#include <limits>
+#include <memory>
+#include <optional>
 #include <span>
+#include <string>
+#include <vector>
 
-#include "read/delimited/chunks.hpp"
-#include "read/delimited/sample.hpp"
-#include "read/source.hpp"
+#include "read/batch_source.hpp"
+#include "read/columnar/column_batch.hpp"
 
 namespace boostbin {
 
-struct ParquetPass {
-  /// The rows to read, counted from 0. `end` may lie past the last.
-  uint64_t begin = 0;
-  uint64_t end = std::numeric_limits<uint64_t>::max();
-  /// Columns to read besides the source's features and roles.
-  std::span<const uint32_t> extra_columns;
-  /// Makes batches this many times smaller.
-  size_t block_divisor = 1;
+struct ColumnField {
+  std::string name;
+  ValueKind kind = ValueKind::text;
+  /// What it holds, such as "lists", if a cell cannot hold that.
+  std::string unreadable;
+  /// About how much a row of it takes in memory.
+  size_t row_bytes = sizeof(double);
 };
 
-/// Runs `stages` over rows of a bound source. Of several faults in cells, the first is thrown.
-void for_each_batch(const Source& source, const ParquetPass& pass, const ChunkStages& stages);
+/// Reads one column from front to back. For one thread at a time.
+class ColumnCursor {
+ public:
+  ColumnCursor() = default;
+  ColumnCursor(const ColumnCursor&) = delete;
+  ColumnCursor& operator=(const ColumnCursor&) = delete;
+  virtual ~ColumnCursor() = default;
 
-/// The first rows of a bound source. Cells are empty but for those of its features and roles.
-Sample sample_parquet(const Source& source);
+  /// Adds the rows from `begin` up to `end`, which come after any that were read before.
+  virtual void read(uint64_t begin, uint64_t end, BatchColumn& into) = 0;
+};
+
+using ColumnCursors = std::vector<std::unique_ptr<ColumnCursor>>;
+
+class ColumnarSource : public BatchSource {
+ public:
+  [[nodiscard]] virtual uint64_t rows() const = 0;
+  [[nodiscard]] virtual std::span<const ColumnField> columns() const = 0;
+  /// A cursor for each of `positions`, which must be readable. Each may be used on its own thread.
+  [[nodiscard]] virtual ColumnCursors open(std::span<const uint32_t> positions) const = 0;
+
+  Layout read_layout(const DialectParameters& dialect, const Expectation& expected) override;
+  void sample(Source& source, const EarlyReading& early) final;
+  std::optional<Extent> shard(const Layout& layout, Extent bytes, Cluster& cluster) final;
+  void scan(const Source& source, const ChunkStages& stages, const ScanOptions& options) final;
+};
 
 }  // namespace boostbin

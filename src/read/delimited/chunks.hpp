@@ -17,7 +17,7 @@ namespace boostbin {
 
 struct ColumnBatch;
 
-/// Whole records of text, or else a batch of rows from a Parquet file.
+/// Whole records of text, or else a batch of rows from a columnar source.
 struct Chunk {
   std::span<char> text;
   ColumnBatch* batch = nullptr;

@@ -38,7 +38,7 @@ bool cut_to_size(Sample& sample) {
 }  // namespace
 
 void sample_first_rows(Input& input, Layout& layout, const EarlyReading& early) {
-  if (layout.is_sparse() || layout.parquet) return;
+  if (layout.is_sparse()) return;
   const Syntax& syntax = layout.chunking.syntax;
   const uint64_t line = layout.chunking.first_line;
   // A little to spare lets one look at a file be enough.

@@ -1,5 +1,4 @@
 #include "read/delimited/layout.hpp"
-#include "read/bytes/cache_signature.hpp"
 
 #include <fmt/core.h>
 
@@ -9,10 +8,9 @@
 #include <utility>
 
 #include "boostbin/error.hpp"
+#include "read/bytes/cache_signature.hpp"
 #include "read/delimited/header.hpp"
 #include "read/delimited/stray_quotes.hpp"
-#include "read/parquet/parquet_file.hpp"
-#include "read/parquet/parquet_source.hpp"
 #include "runtime/log.hpp"
 #include "text/cells.hpp"
 #include "text/limits.hpp"
@@ -314,18 +312,7 @@ class LayoutSearch {
 
 }  // namespace
 
-bool Layout::is_typed(uint32_t column) const {
-  return parquet && parquet->columns()[column].kind != ValueKind::text;
-}
-
-std::string Layout::place(const std::string& file, uint64_t line) const {
-  if (!parquet) return fmt::format("{}:{}", file, line);
-  return line == 0 ? file : fmt::format("{}: row {}", file, line);
-}
-
-Layout resolve_layout(const InputFile& file, Input& input, const DialectParameters& dialect,
-                      const Expectation& expected) {
-  if (is_parquet(input, dialect)) return resolve_parquet_layout(file, input, dialect);
+Layout resolve_layout(Input& input, const DialectParameters& dialect, const Expectation& expected) {
   return LayoutSearch(input, dialect, expected).run();
 }
 

@@ -61,7 +61,7 @@ std::vector<ColumnPlan> choose_features(const Source& first, const ColumnParamet
                                         Roles& roles) {
   const Layout& layout = first.layout;
   if (roles.label.empty()) {
-    throw UsageError(fmt::format("{}: no label is given", first.file.name()),
+    throw UsageError(fmt::format("{}: no label is given", first.name()),
                      fmt::format("name the column to predict with --label; the columns are {}",
                                  list_names(layout.names)));
   }
@@ -85,7 +85,7 @@ std::vector<ColumnPlan> choose_features(const Source& first, const ColumnParamet
           "list c1 in --numeric or --categorical");
       continue;
     }
-    if (!is_typed && layout.parquet && is_unnamed_index(layout.names[column])) {
+    if (!is_typed && !layout.is_text && is_unnamed_index(layout.names[column])) {
       log::info(
           "column {} is left out as pandas' row names; to use it, list it in --numeric or "
           "--categorical",
@@ -127,8 +127,7 @@ void warn_of_extra_columns(const Source& source, const Source& first) {
     if (!known.find(name) && !is_unnamed_index(name)) extra.push_back(name);
   }
   if (extra.empty()) return;
-  log::warning("{}: left out {}, which {} lacks", source.file.name(), list_names(extra),
-               first.file.name());
+  log::warning("{}: left out {}, which {} lacks", source.name(), list_names(extra), first.name());
 }
 
 }  // namespace

@@ -8,7 +8,6 @@
 #include "boostbin/error.hpp"
 #include "config/settings.hpp"
 #include "read/cells/conversion.hpp"
-#include "read/delimited/first_rows.hpp"
 #include "read/infer/labels.hpp"
 #include "read/shards.hpp"
 #include "runtime/log.hpp"
@@ -54,19 +53,13 @@ void log_summary(const Survey& survey, uint64_t missing_count, bool objective_wa
 }
 
 [[noreturn]] void fail_without_rows(std::span<const Source> sources, const DroppedRows& dropped) {
-  const std::string& name = sources.front().file.name();
+  const std::string& name = sources.front().name();
   if (dropped.bad + dropped.weightless == 0) {
     throw DataError(fmt::format("{}: the table has no rows", name), "check what wrote the file");
   }
   throw DataError(fmt::format("{}: no rows are left, as {} are bad and {} have the weight 0", name,
                               dropped.bad, dropped.weightless),
                   "check the labels and weights; --bad-rows error shows the first bad row");
-}
-
-void look_at_head(Source& source, const DialectParameters& dialect, const Expectation& expected) {
-  Input input(source.file);
-  source.layout = resolve_layout(source.file, input, dialect, expected);
-  sample_first_rows(input, source.layout);
 }
 
 class Surveyor {
@@ -93,12 +86,11 @@ class Surveyor {
     dropped_.report();
     const uint64_t missing_count = features_->finish(survey_);
     if (survey_.columns.empty()) {
-      throw DataError(fmt::format("{}: no column is left to learn from", sources_[0].file.name()),
+      throw DataError(fmt::format("{}: no column is left to learn from", sources_[0].name()),
                       "check --ignore, or keep a column with --numeric or --categorical");
     }
-    Task task =
-        resolve_task(labels_, objective_, parameters_.columns.positive,
-                     fmt::format("{}: column {}", sources_[0].file.name(), shown(label_name_)));
+    Task task = resolve_task(labels_, objective_, parameters_.columns.positive,
+                             fmt::format("{}: column {}", sources_[0].name(), shown(label_name_)));
     survey_.objective = task.objective;
     survey_.schema.classes = std::move(task.classes);
     log_summary(survey_, missing_count, parameters_.task.objective.given());
@@ -120,15 +112,15 @@ class Surveyor {
               .absent = *parameters_.cells.absent,
               .date_format = *parameters_.cells.date_format};
     Source& first = sources_.front();
-    look_at_head(first, parameters_.dialect,
-                 {expected_names(schema, schema.roles), schema.missing});
+    first.layout = first.batches->read_layout(
+        parameters_.dialect, {expected_names(schema, schema.roles), schema.missing});
     survey_.sparse = first.layout.is_sparse();
     features_ = (survey_.sparse ? libsvm_survey : csv_survey)(sources_, parameters_, schema);
     label_name_ = schema.roles.label.empty() ? "label" : schema.roles.label;
 
     objective_ = objective_from_keys(parameters_, schema.roles);
     if (objective_ == ObjectiveKind::lambdarank && schema.roles.group.empty()) {
-      throw UsageError(fmt::format("{}: ranking needs to know each row's query", first.file.name()),
+      throw UsageError(fmt::format("{}: ranking needs to know each row's query", first.name()),
                        "name its column with --group, or give each LibSVM row a qid");
     }
     rules_ = {.roles = schema.roles,
@@ -145,7 +137,7 @@ class Surveyor {
     observer_.start_after(rows_before);
     features_->begin_pass(rows_before);
     for (const Source& source : sources_) {
-      source.read_again(
+      source.scan(
           {.parse = [&](size_t index,
                         Chunk chunk) { return parse(workers[index], index, chunk, source); },
            .number = [&](size_t index) { number(workers[index], index, source); },
@@ -196,10 +188,10 @@ class Surveyor {
 
 void resolve_stacked_layout(Source& source, const Source& first, const DialectParameters& dialect,
                             const Expectation& expected) {
-  look_at_head(source, dialect, expected);
+  source.layout = source.batches->read_layout(dialect, expected);
   if (source.layout.is_sparse() != first.layout.is_sparse()) {
     throw DataError(fmt::format("{}: CSV and LibSVM cannot be stacked, and {} is the other",
-                                source.file.name(), first.file.name()),
+                                source.name(), first.name()),
                     "give all the training files in one format");
   }
 }

@@ -142,7 +142,7 @@ class LibsvmSurvey final : public FeatureSurvey {
     if (const uint32_t known = columns_.find(written); known != IndexMap::absent) return known;
     if (indices_.size() == max_libsvm_columns) {
       throw DataError(fmt::format("{}: there are more distinct indices than the limit of {}",
-                                  source.file.name(), max_libsvm_columns),
+                                  source.name(), max_libsvm_columns),
                       "leave out the rarest features, or hash them into fewer");
     }
     columns_.set(written, indices_.size());
@@ -172,13 +172,12 @@ std::unique_ptr<FeatureSurvey> libsvm_survey(std::span<Source> sources,
       !(roles.weight + roles.offset + roles.exposure + roles.event).empty() ||
       (!roles.group.empty() && roles.group != query_role);
   if (has_other_role || !parameters.columns.categorical->empty()) {
-    throw UsageError(
-        fmt::format("{}: LibSVM holds only a label, a qid and numbers", first.file.name()),
-        "use CSV for weight, group, offset, exposure, event or categorical");
+    throw UsageError(fmt::format("{}: LibSVM holds only a label, a qid and numbers", first.name()),
+                     "use CSV for weight, group, offset, exposure, event or categorical");
   }
   if (numbered_name(roles.label, 'c').value_or(1) != 1) {
     throw UsageError(fmt::format("{}: this is LibSVM, whose label comes first, not in column {}",
-                                 first.file.name(), shown(roles.label)),
+                                 first.name(), shown(roles.label)),
                      "leave out --label, or set --format csv");
   }
   for (Source& source : sources) {

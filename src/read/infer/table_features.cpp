@@ -215,7 +215,7 @@ class CsvSurvey final : public FeatureSurvey {
     if (counts.overflowed() && !is_identifier) {
       throw DataError(
           fmt::format("{}: column {}: its categories are past the limit of {}, or of {} MiB in all",
-                      sources_.front().file.name(), shown(column.name), max_column_categories,
+                      sources_.front().name(), shown(column.name), max_column_categories,
                       max_column_category_bytes >> 20),
           "list the column in --ignore, or merge its rare values");
     }

@@ -1,4 +1,4 @@
-// `ParquetFile`, through Arrow's Parquet library.
+// A Parquet file as a `ColumnarSource`, through Arrow's Parquet library.
 
 #include <arrow/io/file.h>
 #include <arrow/memory_pool.h>
@@ -15,9 +15,10 @@
 #include <utility>
 
 #include "boostbin/error.hpp"
+#include "read/columnar/columnar_source.hpp"
 #include "read/parquet/arrow_values.hpp"
 #include "read/parquet/pandas_index.hpp"
-#include "read/parquet/parquet_file.hpp"
+#include "read/parquet/parquet_source.hpp"
 #include "text/limits.hpp"
 #include "text/spelling.hpp"
 
@@ -145,7 +146,7 @@ std::string nested_contents(const parquet::schema::Node& field) {
   return field.is_repeated() || field.logical_type()->is_list() ? "lists" : "structs";
 }
 
-class ArrowFile final : public ParquetFile {
+class ArrowFile final : public ColumnarSource {
  public:
   explicit ArrowFile(InputFile file)
       : file_(std::move(file)), footer_(open_reader(file_, nullptr)->metadata()) {
@@ -155,10 +156,12 @@ class ArrowFile final : public ParquetFile {
     put_index_first();
   }
 
+  [[nodiscard]] const std::string& name() const override { return file_.name(); }
+  [[nodiscard]] const InputFile* file() const override { return &file_; }
   [[nodiscard]] uint64_t rows() const override {
     return group_ends_.empty() ? 0 : group_ends_.back();
   }
-  [[nodiscard]] std::span<const ParquetColumn> columns() const override { return columns_; }
+  [[nodiscard]] std::span<const ColumnField> columns() const override { return columns_; }
 
   [[nodiscard]] ColumnCursors open(std::span<const uint32_t> positions) const override {
     ColumnCursors cursors;
@@ -193,7 +196,7 @@ class ArrowFile final : public ParquetFile {
   }
 
   void add_column(const parquet::schema::Node& field) {
-    ParquetColumn& column = columns_.emplace_back(ParquetColumn{.name = field.name()});
+    ColumnField& column = columns_.emplace_back(ColumnField{.name = field.name()});
     Storage& storage = storage_.emplace_back();
     if (field.is_group() || field.is_repeated()) {
       column.unreadable = nested_contents(field);
@@ -221,6 +224,7 @@ class ArrowFile final : public ParquetFile {
     return std::min<size_t>(most, max_line_bytes);
   }
 
+  /// A pandas index with a name comes first, as it does in CSV.
   void put_index_first() {
     const auto& notes = footer_->key_value_metadata();
     const int note = notes ? notes->FindKey("pandas") : -1;
@@ -228,7 +232,7 @@ class ArrowFile final : public ParquetFile {
     std::ptrdiff_t placed = 0;
     for (const IndexLevel& level : named_index_levels(notes->value(note), rows())) {
       const auto from =
-          std::ranges::find(columns_, level.name, &ParquetColumn::name) - columns_.begin();
+          std::ranges::find(columns_, level.name, &ColumnField::name) - columns_.begin();
       const bool is_stored = from != std::ssize(columns_);
       if (is_stored == level.range.has_value() || from < placed) continue;
       if (!is_stored) {
@@ -247,7 +251,7 @@ class ArrowFile final : public ParquetFile {
   InputFile file_;
   std::shared_ptr<parquet::FileMetaData> footer_;
   std::vector<uint64_t> group_ends_;
-  std::vector<ParquetColumn> columns_;
+  std::vector<ColumnField> columns_;
   std::vector<Storage> storage_;
 };
 
@@ -255,7 +259,7 @@ class ArrowFile final : public ParquetFile {
 
 void require_parquet(const std::string& /*name*/) {}
 
-std::shared_ptr<const ParquetFile> open_parquet(const InputFile& file) {
+std::shared_ptr<BatchSource> read_parquet_footer(const InputFile& file) {
   check_ending(file);
   try {
     return std::make_shared<ArrowFile>(file);

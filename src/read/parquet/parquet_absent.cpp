@@ -1,7 +1,7 @@
 #include <fmt/core.h>
 
 #include "boostbin/error.hpp"
-#include "read/parquet/parquet_file.hpp"
+#include "read/parquet/parquet_source.hpp"
 
 namespace boostbin {
 
@@ -13,7 +13,7 @@ void require_parquet(const std::string& name) {
       "run cmake --preset conda && cmake --build --preset conda");
 }
 
-std::shared_ptr<const ParquetFile> open_parquet(const InputFile& file) {
+std::shared_ptr<BatchSource> read_parquet_footer(const InputFile& file) {
   require_parquet(file.name());
   return nullptr;
 }

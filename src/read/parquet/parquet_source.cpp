@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include "boostbin/error.hpp"
-#include "read/parquet/parquet_file.hpp"
 #include "runtime/log.hpp"
 #include "text/spelling.hpp"
 
@@ -33,17 +32,14 @@ void warn_of_text_keys(const std::string& name, const DialectParameters& dialect
 }
 
 bool lies_whole_on_disk(const InputFile& file) {
-  if (file.is_pipe() || file.begin() != 0) return false;
-  std::string magic(magic_bytes, '\0');
-  file.open()->read_at(0, magic);
-  return !is_compressed(magic);
+  return !file.is_pipe() && file.begin() == 0 && !is_compressed(file.stretch(0, magic_bytes));
 }
 
 void spool_input(InputFile& file, Input& input) {
   bool ended = false;
-  file.spool([&](std::span<char> room) -> std::optional<size_t> {
+  file.spool([&](std::span<char> buffer) -> std::optional<size_t> {
     if (ended) return std::nullopt;
-    const Input::Piece piece = input.claim(room);
+    const Input::Piece piece = input.claim(buffer);
     input.fetch(piece);
     ended = piece.last;
     return piece.text.size();
@@ -61,26 +57,12 @@ bool is_parquet(Input& input, const DialectParameters& dialect) {
       found ? "leave out --format" : "check what wrote the file, or leave out --format");
 }
 
-Layout resolve_parquet_layout(InputFile file, Input& input, const DialectParameters& dialect) {
+std::shared_ptr<BatchSource> open_parquet(InputFile file, Input& input,
+                                          const DialectParameters& dialect) {
   require_parquet(file.name());
   warn_of_text_keys(file.name(), dialect);
   if (!lies_whole_on_disk(file)) spool_input(file, input);
-  Layout layout{.chunking = {.syntax = {.format = FileFormat::parquet}},
-                .has_header = true,
-                .header_line = 0,
-                .parquet = open_parquet(file)};
-  for (const ParquetColumn& column : layout.parquet->columns()) {
-    if (!is_utf8(column.name)) {
-      throw DataError(fmt::format("{}: the name of column {} is not UTF-8 text", file.name(),
-                                  layout.names.size() + 1),
-                      "rename it, and write the file again");
-    }
-    const std::string_view name = without_blanks(column.name);
-    layout.unnamed.push_back(name.empty());
-    layout.names.push_back(name.empty() ? fmt::format("c{}", layout.names.size() + 1)
-                                        : std::string(name));
-  }
-  return layout;
+  return read_parquet_footer(file);
 }
 
 }  // namespace boostbin

@@ -1,8 +1,11 @@
 #pragma once
 
+#include <memory>
+#include <string>
+
 #include "boostbin/parameters.hpp"
+#include "read/batch_source.hpp"
 #include "read/bytes/input.hpp"
-#include "read/delimited/layout.hpp"
 
 namespace boostbin {
 
@@ -10,6 +13,11 @@ namespace boostbin {
 bool is_parquet(Input& input, const DialectParameters& dialect);
 
 /// Reads the footer. That comes last, so a pipe or compressed file is first copied from `input`.
-Layout resolve_parquet_layout(InputFile file, Input& input, const DialectParameters& dialect);
+std::shared_ptr<BatchSource> open_parquet(InputFile file, Input& input,
+                                          const DialectParameters& dialect);
+
+/// The part that needs Arrow. In a build without it, both throw. `file` starts at offset 0.
+void require_parquet(const std::string& name);
+std::shared_ptr<BatchSource> read_parquet_footer(const InputFile& file);
 
 }  // namespace boostbin
