@@ -33,6 +33,8 @@ struct Layout {
   Sample sample;
 
   [[nodiscard]] bool is_sparse() const { return chunking.syntax.format == FileFormat::libsvm; }
+  /// Sparse text has no named columns. A sparse matrix has those of its roles.
+  [[nodiscard]] bool is_libsvm() const { return is_text && is_sparse(); }
   [[nodiscard]] bool is_typed(uint32_t column) const { return !is_text && typed[column]; }
   /// How a message names a line of `file`. A columnar one has rows instead, and 0 for its header.
   [[nodiscard]] std::string place(const std::string& file, uint64_t line) const {

@@ -32,7 +32,7 @@ size_t Rows::parse(Chunk chunk, const Source& source, const TargetRules& rules, 
 
 void Rows::point_at_roles(const Source& source, const TargetRules& rules) {
   roles_ = {};
-  if (source.layout.is_sparse()) {
+  if (source.layout.is_libsvm()) {
     if (rules.labelled) roles_.label = grid_.cells(firsts_);
     if (!rules.roles.group.empty()) roles_.group = grid_.cells(queries_);
     return;
@@ -42,6 +42,22 @@ void Rows::point_at_roles(const Source& source, const TargetRules& rules) {
         if (position) cells = column(*position);
       },
       source.roles, roles_);
+}
+
+Cells Rows::list_batch_entries(SparseEntries& entries) {
+  entries.row_starts.assign(1, 0);
+  entries.indices.clear();
+  batch_values_.clear();
+  for (const uint32_t row : firsts_) {
+    batch_->sparse->append(batch_->first_row + row, entries.indices, batch_values_);
+    entries.row_starts.push_back(entries.indices.size());
+  }
+  value_cells_.resize(batch_values_.size());
+  std::iota(value_cells_.begin(), value_cells_.end(), 0);
+  return {.chosen = value_cells_,
+          .numbers = batch_values_.data(),
+          .is_typed = true,
+          .is_float32 = batch_->sparse->is_float32};
 }
 
 }  // namespace boostbin

@@ -12,7 +12,7 @@
 
 namespace boostbin {
 
-/// The entries of LibSVM rows, without those that say no more than their absence would.
+/// The entries of sparse rows, without those that say no more than their absence would.
 struct SparseEntries {
   std::vector<uint32_t> row_starts;
   /// As written.
@@ -56,7 +56,7 @@ class Rows {
   [[nodiscard]] Cells feature(uint32_t position, ColumnType type) const {
     return batch_ != nullptr ? batch_->at(position).feature(firsts_, type) : column(position);
   }
-  /// LibSVM only. Returns how many of the entries were written as missing.
+  /// Only for sparse rows. Returns how many of the entries were written as missing.
   size_t read_entries(const CellReader& reader, Absent absent, SparseEntries& entries);
 
  private:
@@ -64,7 +64,9 @@ class Rows {
   bool skips_as_header(Grid::Record record, const Layout& layout, const TargetRules& rules);
   bool is_odd_csv_row(Grid::Record record, size_t width, const TargetRules& rules);
   void find_libsvm_rows(const Layout& layout, const TargetRules& rules);
-  void list_entries(SparseEntries& entries);
+  /// These set all but the values, and return the cells of those.
+  Cells list_entries(SparseEntries& entries);
+  Cells list_batch_entries(SparseEntries& entries);
   [[noreturn]] void fail_entry(uint32_t cell) const;
   void point_at_roles(const Source& source, const TargetRules& rules);
 
@@ -76,6 +78,7 @@ class Rows {
   std::vector<uint32_t> queries_;
   std::vector<Grid::Record> entry_cells_;
   std::vector<uint32_t> value_cells_;
+  std::vector<double> batch_values_;
 
   RoleCells roles_;
   TargetReader target_reader_;

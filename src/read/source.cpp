@@ -25,6 +25,7 @@ void check_libsvm_fits(const Source& source, const Schema& schema, const Roles& 
                        shown(column.name)));
     }
   }
+  if (!source.layout.is_text) return;
   for (const std::string& name : {roles.weight, roles.offset, roles.exposure, roles.event}) {
     if (!name.empty()) fail(fmt::format("no place for the column {}", shown(name)));
   }
@@ -32,10 +33,11 @@ void check_libsvm_fits(const Source& source, const Schema& schema, const Roles& 
 
 /// A model trained on LibSVM has no name for its label, so it is the one column left over.
 uint32_t find_unnamed_label(const Source& source, const Roles& roles) {
+  const Names taken = expected_names({}, roles);
   std::vector<uint32_t> others;
   for (uint32_t column = 0; column < source.layout.names.size(); ++column) {
     const std::string& name = source.layout.names[column];
-    if (!numbered_name(name, 'f') && name != roles.group) others.push_back(column);
+    if (!numbered_name(name, 'f') && std::ranges::count(taken, name) == 0) others.push_back(column);
   }
   if (others.size() == 1) return others.front();
   throw AbsentRoleError(
@@ -120,10 +122,8 @@ Names expected_names(const Schema& schema, const Roles& roles) {
 }
 
 void bind_columns(Source& source, const Schema& schema, const Roles& roles) {
-  if (source.layout.is_sparse()) {
-    check_libsvm_fits(source, schema, roles);
-    return;
-  }
+  if (source.layout.is_sparse()) check_libsvm_fits(source, schema, roles);
+  if (source.layout.is_libsvm()) return;
   const ColumnFinder finder(source);
   const Names wanted = expected_names(schema, roles);
   const NameIndex wanted_index(wanted);
@@ -136,6 +136,7 @@ void bind_columns(Source& source, const Schema& schema, const Roles& roles) {
 
   source.features.clear();
   for (const Column& feature : schema.columns) {
+    if (source.layout.is_sparse()) break;
     const auto column = find(feature.name);
     if (!column) {
       throw AbsentFeatureError(finder.absence(feature.name, "which the model needs"),
@@ -155,7 +156,7 @@ void bind_columns(Source& source, const Schema& schema, const Roles& roles) {
 }
 
 void bind_label(Source& source, const Roles& roles) {
-  if (!source.layout.is_sparse() && !source.roles.label) {
+  if (!source.layout.is_libsvm() && !source.roles.label) {
     source.roles.label = find_unnamed_label(source, roles);
   }
 }

@@ -6,6 +6,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <span>
 #include <string>
@@ -68,12 +69,24 @@ class BatchColumn {
   std::vector<uint32_t> chosen_;
 };
 
+/// The features of a table that holds them as a sparse matrix.
+struct SparseRows {
+  /// Adds a row's entries. For any number of threads at once.
+  std::function<void(uint64_t row, std::vector<uint32_t>& indices, std::vector<double>& values)>
+      append;
+  bool is_float32 = false;
+  /// About how much a row takes in memory.
+  size_t row_bytes = 0;
+};
+
 struct ColumnBatch {
+  uint64_t first_row = 0;
   uint32_t rows = 0;
   /// Only those that are read.
   std::vector<BatchColumn> columns;
   /// For each of the file's columns that is read, its place in `columns`.
   std::span<const uint32_t> slots;
+  const SparseRows* sparse = nullptr;
 
   BatchColumn& at(uint32_t position) { return columns[slots[position]]; }
 };

@@ -67,6 +67,7 @@ class BatchPass {
   /// Batches stay within a core's cache, unless that would leave a column with very few cells.
   [[nodiscard]] uint64_t choose_batch_rows(size_t divisor) const {
     size_t row_bytes = sizeof(uint32_t);
+    if (const SparseRows* const sparse = table_.sparse_rows()) row_bytes += sparse->row_bytes;
     for (const uint32_t position : positions_) row_bytes += table_.columns()[position].row_bytes;
     constexpr size_t wanted_rows = 256;
     const size_t bytes = std::clamp(row_bytes * wanted_rows, size_t{256} << 10, size_t{4} << 20);
@@ -76,15 +77,18 @@ class BatchPass {
   }
 
   void work(size_t worker) {
-    ColumnBatch batch{.columns = std::vector<BatchColumn>(positions_.size()), .slots = slots_};
+    ColumnBatch batch{.columns = std::vector<BatchColumn>(positions_.size()),
+                      .slots = slots_,
+                      .sparse = table_.sparse_rows()};
     while (!sequencer_.failed()) {
       const uint64_t number = claimed_++;
       const uint64_t first = rows_.begin + (number * batch_rows_);
       if (first >= rows_.end) return;
+      batch.first_row = first;
       batch.rows = std::min(batch_rows_, rows_.end - first);
       try {
-        if (!decode(number, first, batch)) return;
-        parse(worker, first, batch);
+        if (!decode(number, batch)) return;
+        parse(worker, batch);
         if (!sequencer_.take(numbered_, number, [&] { stages_.number(worker); })) return;
         stages_.consume(worker);
         if (stages_.emit) sequencer_.take(emitted_, number, [&] { stages_.emit(worker); });
@@ -95,13 +99,13 @@ class BatchPass {
   }
 
   /// Returns false if an earlier batch has failed.
-  bool decode(uint64_t number, uint64_t first, ColumnBatch& batch) {
+  bool decode(uint64_t number, ColumnBatch& batch) {
     for (size_t lane = 0; lane < decoded_.size(); ++lane) {
       const auto decode_lane = [&] {
         for (size_t slot = lane; slot < positions_.size(); slot += decoded_.size()) {
           BatchColumn& column = batch.columns[slot];
           column.start(table_.columns()[positions_[slot]].kind, source_.cells.missing_word());
-          cursors_[slot]->read(first, first + batch.rows, column);
+          cursors_[slot]->read(batch.first_row, batch.first_row + batch.rows, column);
         }
       };
       if (!sequencer_.take(decoded_[lane], number, decode_lane)) return false;
@@ -110,7 +114,7 @@ class BatchPass {
   }
 
   /// Parsing goes column by column, so the rows before a fault are searched for an earlier one.
-  void parse(size_t worker, uint64_t first, ColumnBatch& batch) const {
+  void parse(size_t worker, ColumnBatch& batch) const {
     std::optional<TextError> fault;
     while (batch.rows != 0) {
       try {
@@ -122,8 +126,9 @@ class BatchPass {
       }
     }
     if (!fault) return;
-    throw DataError(fmt::format("{}: {}", source_.place(first + batch.rows + 1), fault->what()),
-                    fault->remedy);
+    throw DataError(
+        fmt::format("{}: {}", source_.place(batch.first_row + batch.rows + 1), fault->what()),
+        fault->remedy);
   }
 
   static uint32_t row_of(const TextError& fault, const ColumnBatch& batch) {
@@ -154,6 +159,7 @@ class BatchPass {
 Layout ColumnarSource::read_layout(const DialectParameters& /*dialect*/,
                                    const Expectation& /*expected*/) {
   Layout layout{.is_text = false, .has_header = true, .header_line = 0};
+  if (sparse_rows() != nullptr) layout.chunking.syntax.format = FileFormat::libsvm;
   for (const ColumnField& column : columns()) {
     if (!is_utf8(column.name)) {
       throw DataError(fmt::format("{}: the name of column {} is not UTF-8 text", name(),

@@ -103,7 +103,7 @@ void Rows::fail_entry(uint32_t cell) const {
                   "correct the entry, or set --format csv if the file is not LibSVM");
 }
 
-void Rows::list_entries(SparseEntries& entries) {
+Cells Rows::list_entries(SparseEntries& entries) {
   const size_t most = entry_cells_.empty() ? 0 : entry_cells_.back().end / 2;
   value_cells_.resize(most);
   entries.indices.resize(most);
@@ -139,11 +139,11 @@ void Rows::list_entries(SparseEntries& entries) {
   }
   value_cells_.resize(count);
   entries.indices.resize(count);
+  return grid_.cells(value_cells_);
 }
 
 size_t Rows::read_entries(const CellReader& reader, Absent absent, SparseEntries& entries) {
-  list_entries(entries);
-  const Cells values = grid_.cells(value_cells_);
+  const Cells values = batch_ != nullptr ? list_batch_entries(entries) : list_entries(entries);
   const CellReader::Tally tally = reader.read(values, ColumnType::number, entries.values);
   for (size_t entry = 0; tally.strays != 0; ++entry) {
     if (values[entry].data() != tally.first_stray.data()) continue;

@@ -171,7 +171,7 @@ std::unique_ptr<FeatureSurvey> libsvm_survey(std::span<Source> sources,
   const bool has_other_role =
       !(roles.weight + roles.offset + roles.exposure + roles.event).empty() ||
       (!roles.group.empty() && roles.group != query_role);
-  if (has_other_role || !parameters.columns.categorical->empty()) {
+  if ((has_other_role && first.layout.is_text) || !parameters.columns.categorical->empty()) {
     throw UsageError(fmt::format("{}: LibSVM holds only a label, a qid and numbers", first.name()),
                      "use CSV for weight, group, offset, exposure, event or categorical");
   }
@@ -183,6 +183,8 @@ std::unique_ptr<FeatureSurvey> libsvm_survey(std::span<Source> sources,
   for (Source& source : sources) {
     if (&source != &first) resolve_stacked_layout(source, first, parameters.dialect, {});
     if (source.layout.has_queries) roles.group = query_role;
+    bind_columns(source, schema, roles);
+    bind_label(source, roles);
     resolve_cells(source, schema, parameters.dialect);
   }
   return std::make_unique<LibsvmSurvey>(first, *parameters.columns.ignore, schema.absent);
