@@ -16,7 +16,7 @@ struct Column {
   ColumnType type = ColumnType::number;
   /// In byte order. A cell's value is its index here.
   Names categories;
-  /// Whether training saw a gap here.
+  /// Whether training saw a missing value here.
   bool has_missing = false;
 
   bool operator==(const Column&) const = default;
@@ -34,7 +34,7 @@ struct Roles {
   bool operator==(const Roles&) const = default;
 };
 
-/// How a table's cells become numbers. Training settles it, and the model keeps it.
+/// How a table's cells become numbers. Training infers it, and the model keeps it.
 struct Schema {
   std::vector<Column> columns;
   Roles roles;

@@ -11,7 +11,7 @@
 
 namespace boostbin {
 
-/// Sees the numbers of a table while its schema is still being settled.
+/// Sees the numbers of a table while its schema is still being inferred.
 class SurveyObserver {
  public:
   SurveyObserver() = default;
@@ -21,7 +21,7 @@ class SurveyObserver {
 
   /// Before each pass: the rows that other ranks have ahead of this one's.
   virtual void start_after(uint32_t /*rows*/) {}
-  /// Forget every block so far: the survey is starting again with a revised type.
+  /// Forget every block so far: inference is starting again with a revised type.
   virtual void restart() = 0;
   /// As a `BlockConsumer`. A block holds only the columns taken for numbers or dates, under
   /// provisional numbers counted from 0, and of the targets only the weights.

@@ -52,8 +52,8 @@ class TableStream {
 
   StreamResult finish() {
     conversion_.report(lone_process(), conversion_.counter().dropped());
-    groups_.settle();
-    for (uint32_t& group : targets_.groups) group = groups_.settled(group);
+    groups_.resolve();
+    for (uint32_t& group : targets_.groups) group = groups_.resolved(group);
     return {conversion_.counter().rows(), std::move(targets_)};
   }
 

@@ -70,7 +70,7 @@ class Table::State {
   }
 
   Survey survey(SurveyObserver& observer) {
-    return survey_sources(sources_, parameters_, observer, groups_, cluster_);
+    return infer_schema(sources_, parameters_, observer, groups_, cluster_);
   }
 
   Survey survey(const Schema& schema, ObjectiveKind objective, SurveyObserver* observer) {
@@ -101,7 +101,7 @@ class Table::State {
               observe_resolved(worker.block, schema, *observer, facts[index]);
           });
     }
-    groups_.settle(cluster_);
+    groups_.resolve(cluster_);
     conversion.report(cluster_, count_all_rows(survey, conversion.counter(), sources_, cluster_));
     for (const auto& own : facts) {
       for (size_t column = 0; column < own.size(); ++column) {

@@ -16,7 +16,7 @@ constexpr size_t max_field_bytes = size_t{1} << 20;
 constexpr size_t max_column_categories = 1'000'000;
 constexpr size_t max_column_category_bytes = size_t{64} << 20;
 constexpr size_t max_label_classes = 10'000;
-/// Labels and offsets up to this size leave room for their gradients in float32.
+/// Labels and offsets up to this size have gradients that fit in float32.
 constexpr double max_target_size = 1e30;
 
 }  // namespace boostbin

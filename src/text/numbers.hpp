@@ -12,7 +12,7 @@ struct NumberStyle {
   /// Zero for none.
   char thousands = 0;
   /// Whether a key or the file has shown which mark is which.
-  bool settled = false;
+  bool is_resolved = false;
   /// Whether `1.234` is refused, since nothing has shown that it is not a thousand.
   bool doubts_point = false;
 };

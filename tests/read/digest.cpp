@@ -14,7 +14,7 @@ namespace boostbin::test {
 namespace {
 
 std::string value_text(double value, const Names& names) {
-  if (value == gap) return "_";
+  if (value == missing_cell) return "_";
   return names.empty() ? fmt::format("{}", static_cast<float>(value))
                        : '[' + names.at(static_cast<size_t>(value)) + ']';
 }

@@ -83,8 +83,9 @@ Written write_csv(Dice& dice, size_t rows) {
     file.text += cell(categories[category]) + separator;
     file.text += number_cell(second) + separator;
     file.text += number_cell(label);
-    file.table.rows.push_back({static_cast<float>(exact_value(first)), static_cast<float>(category),
-                               second.empty() ? gap : static_cast<float>(exact_value(second))});
+    file.table.rows.push_back(
+        {static_cast<float>(exact_value(first)), static_cast<float>(category),
+         second.empty() ? missing_cell : static_cast<float>(exact_value(second))});
     file.table.labels.push_back(exact_value(label));
   }
   if (dice.below(2) == 0) file.text += line_end;

@@ -80,7 +80,7 @@ TEST(Reading, EveryDialectGivesTheCleanTable) {
   }
 }
 
-TEST(Reading, KeysSettleWhatTheFileDoesNot) {
+TEST(Reading, KeysResolveWhatTheFileDoesNot) {
   expect_tables({
       {"x;y\n1,234;7\n", "x y | 1.234 7", "decimal = ','"},
       {"x;y\n1,234;7\n", "x y | 1234 7", "thousands = ','"},
@@ -360,7 +360,7 @@ TEST(Reading, CodesMatchHoweverAToolRewroteThem) {
   expect_tables({{"c,y\n1,7\n1.0,7\n1,7\n", "c y | [1] 7 | [1] 7 | [1] 7", config}});
 }
 
-TEST(Reading, TheHeaderIsFoundBelowFiguresAndAboveGaps) {
+TEST(Reading, TheHeaderIsFoundBelowFiguresAndAboveMissingValues) {
   expect_tables({
       {"Sales,2024,12\nx,z,y\n1,2,7\n", "x z y | 1 2 7"},
       {"From,2023,2024\nRows,1,3\nUnit,,\nx,z,y\n1,2,7\n", "x z y | 1 2 7"},

@@ -25,7 +25,7 @@ void extend(RowVector<T>& whole, const RowVector<T>& part, size_t rows) {
 
 float comparable(float value) {
   insist(value != 0 || !std::signbit(value), "a block holds -0");
-  return std::isnan(value) ? gap : value;
+  return std::isnan(value) ? missing_cell : value;
 }
 
 /// Blocks from any thread, in row order.
@@ -67,7 +67,7 @@ class Blocks final : public SurveyObserver {
     for (size_t entry = block.row_starts[row]; entry < block.row_starts[row + 1]; ++entry) {
       if (block.columns[entry] == column) return comparable(block.values[entry]);
     }
-    return absent == Absent::zero ? 0 : gap;
+    return absent == Absent::zero ? 0 : missing_cell;
   }
 
   std::mutex mutex_;
@@ -81,7 +81,7 @@ void check_survey(const Survey& survey, const Blocks& observed, const PlainTable
     if (described.type == ColumnType::category) {
       std::vector<uint32_t> counts(described.categories.size());
       for (const Row& row : table.rows) {
-        if (row[column] != gap) ++counts.at(static_cast<size_t>(row[column]));
+        if (row[column] != missing_cell) ++counts.at(static_cast<size_t>(row[column]));
       }
       insist(counts == survey.columns[column].category_rows, "the category counts are wrong");
       continue;
@@ -106,11 +106,13 @@ MemoryFile::~MemoryFile() { close(descriptor_); }
 
 std::string MemoryFile::path() const { return "/proc/self/fd/" + std::to_string(descriptor_); }
 
-Trained read_for_training(const Names& paths, const Parameters& parameters, const Survey* settled) {
+Trained read_for_training(const Names& paths, const Parameters& parameters,
+                          const Survey* resolved) {
   Table table(paths, parameters);
   Blocks observed;
-  Trained trained{settled != nullptr ? table.survey(settled->schema, settled->objective, &observed)
-                                     : table.survey(observed)};
+  Trained trained{resolved != nullptr
+                      ? table.survey(resolved->schema, resolved->objective, &observed)
+                      : table.survey(observed)};
   Blocks read;
   table.read(trained.survey, [&](const RowBlock& block) { read.observe(block); });
   trained.table = read.plain(trained.survey.schema);

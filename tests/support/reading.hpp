@@ -27,7 +27,7 @@ class MemoryFile {
 };
 
 /// Stands for NaN in a `PlainTable`, so that tables can be compared.
-constexpr float gap = -0x1.234p100F;
+constexpr float missing_cell = -0x1.234p100F;
 
 using Row = std::vector<float>;
 
@@ -50,7 +50,7 @@ struct Trained {
 /// Surveys and reads as training does. Throws `std::logic_error` unless the observer saw exactly
 /// the numbers that were then read.
 Trained read_for_training(const Names& paths, const Parameters& parameters,
-                          const Survey* settled = nullptr);
+                          const Survey* resolved = nullptr);
 
 PlainTable read_as_stream(const Names& paths, const Schema& schema, const StreamOptions& options);
 

@@ -31,7 +31,7 @@ CellReader::CellReader(const Schema& schema, const NumberStyle& style)
     if (number) missing_numbers_.push_back(*number);
   }
   auto typed = std::make_shared<CellReader>(*this);
-  typed->style_ = {.settled = true};
+  typed->style_ = {.is_resolved = true};
   typed->date_format_.clear();
   typed_ = std::move(typed);
 }
@@ -97,7 +97,7 @@ CellReader::Tally CellReader::read(const Cells& cells, ColumnType type,
     const std::string_view text = cell_text(cells[row], scratch);
     const std::optional<double> found = value(text, type);
     const bool may_show_marks = !found || (style_.doubts_point && !std::isnan(*found));
-    if (may_show_marks && !style_.settled && type == ColumnType::number) {
+    if (may_show_marks && !style_.is_resolved && type == ColumnType::number) {
       tally.clues.add(number_clue(text));
     }
     if (found) {
@@ -134,7 +134,7 @@ TextError CellReader::stray_error(std::string_view cell, std::string_view column
   std::string remedy = stray_remedy(text, type);
   NumberClues clues;
   clues.add(number_clue(text));
-  if (type == ColumnType::number && !style_.settled && clues.has_unclear()) {
+  if (type == ColumnType::number && !style_.is_resolved && clues.has_unclear()) {
     const char mark = clues.has(NumberClue::unclear_comma) ? ',' : '.';
     cause = unclear_cause(mark);
     remedy = unclear_remedy(mark);

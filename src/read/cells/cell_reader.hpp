@@ -16,14 +16,14 @@ namespace boostbin {
 
 constexpr double missing_value = std::numeric_limits<double>::quiet_NaN();
 
-/// The share of its present cells that makes a column one of numbers, or of dates.
+/// The fraction of its present cells that makes a column one of numbers, or of dates.
 constexpr bool is_nearly_all(uint64_t part, uint64_t whole) { return part * 10 >= whole * 9; }
 
 /// What is wrong with a number such as `1,234`, where `mark` is the comma, and what to do.
 std::string unclear_cause(char mark);
 std::string unclear_remedy(char mark);
 
-/// What the cells of one file mean, as numbers, dates and gaps.
+/// What the cells of one file mean, as numbers, dates and missing values.
 class CellReader {
  public:
   CellReader() = default;
@@ -34,11 +34,11 @@ class CellReader {
   [[nodiscard]] const CellReader& for_column(bool is_typed) const {
     return is_typed && typed_ ? *typed_ : *this;
   }
-  /// A word for a gap, if an empty category is not one.
+  /// A word for a missing value, if an empty category is not one.
   [[nodiscard]] std::string_view missing_word() const;
 
   [[nodiscard]] bool is_missing(std::string_view text) const;
-  /// The number or date that `text` spells, NaN for a gap, and nothing for other text.
+  /// The number or date that `text` spells, NaN if it is missing, and nothing for other text.
   [[nodiscard]] std::optional<double> value(std::string_view text, ColumnType type) const;
 
   struct Tally {
@@ -46,10 +46,10 @@ class CellReader {
     /// Cells of other text, and the first of them, raw.
     size_t strays = 0;
     std::string_view first_stray;
-    /// Those of the cells that are not plain decimals, while the style is not settled.
+    /// Those of the cells that are not plain decimals, while the style is not resolved.
     NumberClues clues;
   };
-  /// Sets `values` to those of `cells`, with NaN for both gaps and strays.
+  /// Sets `values` to those of `cells`, with NaN for both missing values and strays.
   Tally read(const Cells& cells, ColumnType type, std::vector<double>& values) const;
 
   /// Says why the raw `cell` is not of `type`, and what to do about it.

@@ -17,7 +17,7 @@ namespace boostbin {
 
 [[noreturn]] void fail_too_many_rows(const Source& source);
 
-/// Counts a table's kept rows as their chunks take turns.
+/// Counts a table's kept rows in the order of their chunks.
 class RowCounter {
  public:
   /// Sets `block.first_row`. With `limited`, a table past `max_table_rows` is refused.
@@ -42,7 +42,7 @@ struct SchemaIndex {
   IndexMap sparse_columns;
 };
 
-/// Turns chunks into blocks under a settled schema.
+/// Turns chunks into blocks under a resolved schema.
 class Conversion {
  public:
   /// `rules` get their classes from the schema. With `strict`, an unseen category is an error.
@@ -67,8 +67,8 @@ class Conversion {
 
   [[nodiscard]] const RowCounter& counter() const { return counter_; }
   [[nodiscard]] const TargetRules& rules() const { return rules_; }
-  /// Logs the dropped rows, and of all ranks the unseen categories, the gaps where training had
-  /// none, and the truth values among numbers.
+  /// Logs the dropped rows, and of all ranks the unseen categories, the missing values where
+  /// training had none, and the truth values among numbers.
   void report(Cluster& cluster, const DroppedRows& dropped) const;
 
  private:

@@ -17,7 +17,7 @@ char other_mark(char mark) { return mark == ',' ? '.' : ','; }
 
 NumberStyle given_style(const DialectParameters& dialect) {
   const std::string& thousands = *dialect.thousands;
-  NumberStyle style{.decimal = thousands == "." ? ',' : '.', .settled = true};
+  NumberStyle style{.decimal = thousands == "." ? ',' : '.', .is_resolved = true};
   if (dialect.decimal.given()) {
     if (*dialect.decimal != "." && *dialect.decimal != ",") {
       throw UsageError(fmt::format("decimal: {} is not a decimal mark", shown(*dialect.decimal)),
@@ -53,7 +53,9 @@ class Evidence {
 
   /// The style, if the cells show one and none of them disagrees.
   [[nodiscard]] std::optional<NumberStyle> style() const {
-    return is_torn() ? std::nullopt : style_shown_by(clues_, delimiter());
+    NumberClues clues;
+    for (const auto& [clue, witness] : witnesses_) clues.add(clue);
+    return is_torn() ? std::nullopt : style_shown_by(clues, delimiter());
   }
   [[nodiscard]] bool is_torn() const { return for_point() != nullptr && for_comma() != nullptr; }
 
@@ -65,7 +67,7 @@ class Evidence {
   [[nodiscard]] const Witness* for_comma() const {
     for (const NumberClue clue : {NumberClue::decimal_comma, NumberClue::grouped_decimal_comma,
                                   NumberClue::several_points}) {
-      if (clues_.has(clue)) return find(clue);
+      if (witnesses_.contains(clue)) return find(clue);
     }
     return nullptr;
   }
@@ -79,7 +81,7 @@ class Evidence {
  private:
   [[nodiscard]] char delimiter() const { return layout_.chunking.syntax.delimiter; }
   [[nodiscard]] const Witness* find(NumberClue clue) const {
-    return clues_.has(clue) ? &witnesses_.at(clue) : nullptr;
+    return witnesses_.contains(clue) ? &witnesses_.at(clue) : nullptr;
   }
 
   void gather_column(uint32_t column) {
@@ -98,22 +100,20 @@ class Evidence {
     if (!is_nearly_all(numbers, present)) return;
     if (own.size() == 1 && own.contains(NumberClue::several_points)) {
       may_be_addresses_ = true;
-      return;
+    } else {
+      witnesses_.merge(own);
     }
-    for (const auto& [clue, witness] : own) clues_.add(clue);
-    witnesses_.merge(own);
   }
 
   const Layout& layout_;
   CellReader reader_;
-  NumberClues clues_;
   std::map<NumberClue, Witness> witnesses_;
   bool may_be_addresses_ = false;
 };
 
 std::optional<NumberStyle> fixed_style(const Layout& layout, const DialectParameters& dialect) {
   if (dialect.decimal.given() || dialect.thousands.given()) return given_style(dialect);
-  return layout.is_sparse() ? std::optional(NumberStyle{.settled = true}) : std::nullopt;
+  return layout.is_sparse() ? std::optional(NumberStyle{.is_resolved = true}) : std::nullopt;
 }
 
 /// Semicolons are what spreadsheets write where the comma is the decimal mark.
@@ -127,11 +127,12 @@ std::optional<NumberStyle> style_shown_by(NumberClues clues, char delimiter) {
   const bool is_grouped =
       clues.has(NumberClue::grouped_decimal_comma) || clues.has(NumberClue::several_points);
   if (is_grouped || clues.has(NumberClue::decimal_comma)) {
-    return NumberStyle{
-        .decimal = ',', .thousands = is_grouped || delimiter != ',' ? '.' : '\0', .settled = true};
+    return NumberStyle{.decimal = ',',
+                       .thousands = is_grouped || delimiter != ',' ? '.' : '\0',
+                       .is_resolved = true};
   }
   if (!clues.has(NumberClue::decimal_point)) return std::nullopt;
-  return NumberStyle{.decimal = '.', .thousands = ',', .settled = true};
+  return NumberStyle{.decimal = '.', .thousands = ',', .is_resolved = true};
 }
 
 std::optional<NumberStyle> number_style_so_far(const Layout& layout, const NumberColumns& columns,

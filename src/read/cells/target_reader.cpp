@@ -5,7 +5,6 @@
 #include <cmath>
 
 #include "base/portable_math.hpp"
-#include "config/settings.hpp"
 #include "runtime/log.hpp"
 #include "text/counted.hpp"
 #include "text/limits.hpp"
@@ -20,8 +19,7 @@ bool is_ordinary(double value) { return std::abs(value) <= max_target_size; }
 std::optional<uint8_t> event_word(std::string_view text) {
   const std::string word = folded_name(text);
   if (word == "true" || word == "yes") return 1;
-  if (word == "false" || word == "no") return 0;
-  return std::nullopt;
+  return word == "false" || word == "no" ? std::optional<uint8_t>(0) : std::nullopt;
 }
 
 }  // namespace
@@ -40,9 +38,7 @@ std::optional<size_t> ClassIndex::find(std::string_view text, double number) con
 
 void DroppedRows::report() const {
   if (bad != 0) log::warning("skipped {}", counted(bad, "bad row"));
-  if (weightless != 0) {
-    log::info("left out {} of weight 0", counted(weightless, "row"));
-  }
+  if (weightless != 0) log::info("left out {} of weight 0", counted(weightless, "row"));
 }
 
 struct TargetReader::Role {
@@ -213,7 +209,7 @@ void GroupNames::add(const Cells& cells, RowVector<uint32_t>& groups) {
   }
 }
 
-void GroupNames::settle(Cluster& cluster) {
+void GroupNames::resolve(Cluster& cluster) {
   cluster.merge({.save = [&](ByteWriter& out) { out.put_names(names_.names()); },
                  .merge =
                      [&](ByteReader& in) {

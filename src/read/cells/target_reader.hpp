@@ -43,7 +43,7 @@ struct TargetRules {
   ObjectiveKind objective = ObjectiveKind::squared;
   /// With classes, a label becomes its index.
   const ClassIndex* classes = nullptr;
-  /// While the survey has yet to see what kind of label there is, text is let through as NaN.
+  /// Until schema inference knows what kind of label there is, text is let through as NaN.
   bool label_may_be_text = false;
   BadRows bad_rows = BadRows::error;
 };
@@ -95,8 +95,8 @@ class TargetReader {
   void read_events(const Role& role, RowVector<uint8_t>& events);
   void check_groups(const Role& role);
 
-  /// Skips the row or throws. `need` completes "the label must be ".
   [[nodiscard]] bool is_missing(const Role& role, std::string_view text) const;
+  /// Skips the row or throws. `need` completes "the label must be ".
   void reject(const Role& role, size_t row, std::string_view need);
 
   const CellReader* reader_ = nullptr;
@@ -114,9 +114,9 @@ class GroupNames {
   /// Appends a provisional number for each cell. For one thread at a time.
   void add(const Cells& cells, RowVector<uint32_t>& groups);
   /// Ends the adding, and puts the names of all ranks in byte order.
-  void settle(Cluster& cluster = lone_process());
-  [[nodiscard]] uint32_t settled(uint32_t provisional) const { return ranks_[provisional]; }
-  /// Sets the settled number of each cell. Returns false if one was never added.
+  void resolve(Cluster& cluster = lone_process());
+  [[nodiscard]] uint32_t resolved(uint32_t provisional) const { return ranks_[provisional]; }
+  /// Sets the resolved number of each cell. Returns false if one was never added.
   bool find(const Cells& cells, RowVector<uint32_t>& groups) const;
 
  private:

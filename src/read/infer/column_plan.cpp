@@ -95,7 +95,7 @@ std::vector<ColumnPlan> choose_features(const Source& first, const ColumnParamet
     plans.push_back(
         {.name = layout.names[column],
          .type = keys[column] == "categorical" ? ColumnType::category : ColumnType::number,
-         .settled = is_typed,
+         .is_final = is_typed,
          .given = is_typed,
          .is_first = column == 0,
          .unnamed = layout.unnamed[column]});

@@ -1,7 +1,7 @@
 #pragma once
 
-// Which columns of a CSV table are features, and of what type. Types are guessed from the sample,
-// and the survey's counts over the whole table then confirm or revise each guess.
+// Which columns of a table are features, and of what type. Types are guessed from the sample,
+// and counts over the whole table then confirm or revise each guess.
 
 #include <cstdint>
 #include <span>
@@ -17,8 +17,8 @@ namespace boostbin {
 struct ColumnPlan {
   std::string name;
   ColumnType type = ColumnType::number;
-  /// A settled column of numbers or dates refuses other text; an unsettled one counts it.
-  bool settled = false;
+  /// Once a type of numbers or dates is final, other text is refused. Until then it is counted.
+  bool is_final = false;
   /// Whether `numeric` or `categorical` names it.
   bool given = false;
   bool is_first = false;

@@ -6,7 +6,6 @@
 #include <utility>
 
 #include "boostbin/error.hpp"
-#include "config/settings.hpp"
 #include "read/cells/conversion.hpp"
 #include "read/infer/labels.hpp"
 #include "read/shards.hpp"
@@ -17,14 +16,6 @@
 
 namespace boostbin {
 namespace {
-
-Roles given_roles(const ColumnParameters& columns) {
-  Roles roles;
-  for_each_role([](std::string_view /*key*/, const Setting<std::string>& given,
-                   std::string& name) { name = *given; },
-                columns, roles);
-  return roles;
-}
 
 void log_summary(const Survey& survey, uint64_t missing_count, bool objective_was_given) {
   const std::vector<Column>& columns = survey.schema.columns;
@@ -42,7 +33,7 @@ void log_summary(const Survey& survey, uint64_t missing_count, bool objective_wa
 
   const Names& classes = survey.schema.classes;
   std::string detail;
-  if (survey.objective == ObjectiveKind::binary) {
+  if (traits_of(survey.objective).kind == TaskKind::binary) {
     detail =
         fmt::format("; the positive class is {}, against {}", shown(classes[1]), shown(classes[0]));
   } else if (!classes.empty()) {
@@ -62,10 +53,10 @@ void log_summary(const Survey& survey, uint64_t missing_count, bool objective_wa
                   "check the labels and weights; --bad-rows error shows the first bad row");
 }
 
-class Surveyor {
+class SchemaInference {
  public:
-  Surveyor(std::span<Source> sources, const Parameters& parameters, SurveyObserver& observer,
-           GroupNames& groups, Cluster& cluster)
+  SchemaInference(std::span<Source> sources, const Parameters& parameters, SurveyObserver& observer,
+                  GroupNames& groups, Cluster& cluster)
       : sources_(sources),
         parameters_(parameters),
         observer_(observer),
@@ -82,7 +73,7 @@ class Surveyor {
       if (!rules_.label_may_be_text || !text_is_stray(labels_, objective_)) break;
       rules_.label_may_be_text = false;
     }
-    groups_.settle(cluster_);
+    groups_.resolve(cluster_);
     dropped_.report();
     const uint64_t missing_count = features_->finish(survey_);
     if (survey_.columns.empty()) {
@@ -107,19 +98,21 @@ class Surveyor {
 
   void prepare() {
     Schema& schema = survey_.schema;
-    schema = {.roles = given_roles(parameters_.columns),
-              .missing = *parameters_.cells.missing,
+    schema = {.missing = *parameters_.cells.missing,
               .absent = *parameters_.cells.absent,
               .date_format = *parameters_.cells.date_format};
+    for_each_role([](std::string_view /*key*/, const auto& given, auto& name) { name = *given; },
+                  parameters_.columns, schema.roles);
     Source& first = sources_.front();
     first.layout = first.batches->read_layout(
         parameters_.dialect, {expected_names(schema, schema.roles), schema.missing});
     survey_.sparse = first.layout.is_sparse();
-    features_ = (survey_.sparse ? libsvm_survey : csv_survey)(sources_, parameters_, schema);
+    features_ = (survey_.sparse ? libsvm_survey : table_survey)(sources_, parameters_, schema);
     label_name_ = schema.roles.label.empty() ? "label" : schema.roles.label;
 
     objective_ = objective_from_keys(parameters_, schema.roles);
-    if (objective_ == ObjectiveKind::lambdarank && schema.roles.group.empty()) {
+    const TaskKind kind = objective_ ? traits_of(*objective_).kind : TaskKind::regression;
+    if (kind == TaskKind::ranking && schema.roles.group.empty()) {
       throw UsageError(fmt::format("{}: ranking needs to know each row's query", first.name()),
                        "name its column with --group, or give each LibSVM row a qid");
     }
@@ -215,9 +208,9 @@ DroppedRows count_all_rows(Survey& survey, const RowCounter& own, std::span<cons
   return dropped;
 }
 
-Survey survey_sources(std::span<Source> sources, const Parameters& parameters,
-                      SurveyObserver& observer, GroupNames& groups, Cluster& cluster) {
-  return Surveyor(sources, parameters, observer, groups, cluster).run();
+Survey infer_schema(std::span<Source> sources, const Parameters& parameters,
+                    SurveyObserver& observer, GroupNames& groups, Cluster& cluster) {
+  return SchemaInference(sources, parameters, observer, groups, cluster).run();
 }
 
 }  // namespace boostbin

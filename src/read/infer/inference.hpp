@@ -1,7 +1,7 @@
 #pragma once
 
-// Training's first pass. The two formats share what concerns rows and labels, and differ in how
-// they come by their features.
+// Schema inference, training's first pass. Tables and sparse rows share what concerns rows and
+// labels, and differ in how they come by their features.
 
 #include <cstdint>
 #include <memory>
@@ -33,28 +33,28 @@ class FeatureSurvey {
   virtual void end_pass(Cluster& cluster) = 0;
   /// Returns whether a guess was wrong, so that another pass is needed.
   virtual bool revise(uint32_t rows) = 0;
-  /// Sets the columns of `survey`, logs what is notable about them, and returns their gaps.
+  /// Sets the columns of `survey`, logs what is notable, and returns the count of missing values.
   virtual uint64_t finish(Survey& survey) = 0;
 };
 
 /// Each of these binds `sources`, whose first has its layout, and sets the roles of `schema`.
-std::unique_ptr<FeatureSurvey> csv_survey(std::span<Source> sources, const Parameters& parameters,
-                                          Schema& schema);
+std::unique_ptr<FeatureSurvey> table_survey(std::span<Source> sources, const Parameters& parameters,
+                                            Schema& schema);
 std::unique_ptr<FeatureSurvey> libsvm_survey(std::span<Source> sources,
                                              const Parameters& parameters, Schema& schema);
 
-/// Settles the layout of a file that is stacked under `first`.
+/// Resolves the layout of a file that is stacked under `first`.
 void resolve_stacked_layout(Source& source, const Source& first, const DialectParameters& dialect,
                             const Expectation& expected);
 
 void warn_of_collapse(const LargeNumbers::Collapse& collapse, const std::string& column);
 
-/// Sets the rows and the share of `survey` after a pass, and returns what all the ranks dropped.
+/// Sets the rows and the shard of `survey` after a pass, and returns what all the ranks dropped.
 /// Throws if no rows are left.
 DroppedRows count_all_rows(Survey& survey, const RowCounter& own, std::span<const Source> sources,
                            Cluster& cluster);
 
-Survey survey_sources(std::span<Source> sources, const Parameters& parameters,
-                      SurveyObserver& observer, GroupNames& groups, Cluster& cluster);
+Survey infer_schema(std::span<Source> sources, const Parameters& parameters,
+                    SurveyObserver& observer, GroupNames& groups, Cluster& cluster);
 
 }  // namespace boostbin

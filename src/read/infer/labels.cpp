@@ -8,7 +8,6 @@
 #include <utility>
 
 #include "boostbin/error.hpp"
-#include "config/settings.hpp"
 #include "read/cells/target_reader.hpp"
 #include "runtime/log.hpp"
 #include "text/limits.hpp"
@@ -77,7 +76,7 @@ Names resolve_classes(const LabelProfile& labels, ObjectiveKind objective,
         "check --label; for regression it must hold plain numbers, under --objective squared");
   }
   Names classes = labels.distinct();
-  if (objective == ObjectiveKind::binary && classes.size() > 2) {
+  if (traits_of(objective).kind == TaskKind::binary && classes.size() > 2) {
     throw DataError(fmt::format("{}: the objective binary needs two labels, but there are {}: {}",
                                 where, classes.size(), list_names(classes)),
                     "correct the labels, or use --objective multiclass");
@@ -117,16 +116,14 @@ void LabelProfile::merge(const LabelProfile& other) {
 void LabelProfile::save(ByteWriter& out) const {
   out.put(rows_);
   out.put(text_rows_);
-  out.put_array(values_);
   out.put_names(spellings_.names());
+  for (const double value : values_) out.put(value);
 }
 
 void LabelProfile::merge(ByteReader& saved) {
   rows_ += saved.get<uint64_t>();
   text_rows_ += saved.get<uint64_t>();
-  const std::vector<double> values = saved.get_array<double>();
-  const Names spellings = saved.get_names();
-  for (size_t code = 0; code < values.size(); ++code) add(spellings[code], values[code]);
+  for (const std::string& spelling : saved.get_names()) add(spelling, saved.get<double>());
 }
 
 bool LabelProfile::has_many() const { return values_.size() > max_label_classes; }

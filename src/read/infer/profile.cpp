@@ -54,12 +54,9 @@ void TextCounts::merge(ByteReader& saved) {
   merge(other);
 }
 
-bool TextCounts::wants(std::string_view text) const {
-  return !overflowed_ || hash_text(text) % thinning == 0;
-}
-
 void TextCounts::add(std::string_view text, uint32_t rows) {
-  if (!wants(text)) return;
+  constexpr uint64_t thinning = 64;
+  if (overflowed_ && hash_text(text) % thinning != 0) return;
   const uint32_t code = texts_.add(text);
   rows_.resize(texts_.size());
   rows_[code] += rows;

@@ -1,7 +1,7 @@
 #pragma once
 
-// What the survey gathers about a column. Each thread of each rank has its own, and merging them
-// gives the same result however the rows were shared out.
+// What schema inference gathers about a column. Each thread of each rank has its own, and merging
+// them gives the same result however the rows were divided.
 
 #include <cstdint>
 #include <limits>
@@ -22,22 +22,18 @@ namespace boostbin {
 /// hashes, which is still enough to tell what kind of column it is.
 class TextCounts {
  public:
-  /// The share of the texts that is kept after an overflow is one in this many.
-  static constexpr uint64_t thinning = 64;
-
   void count(const Cells& cells, std::string_view column, const CellReader& reader);
   void merge(const TextCounts& other);
   void save(ByteWriter& out) const;
   void merge(ByteReader& saved);
 
   [[nodiscard]] bool overflowed() const { return overflowed_; }
-  /// Without the gaps.
+  /// Without the missing values.
   [[nodiscard]] const Dictionary& texts() const { return texts_; }
   [[nodiscard]] uint32_t rows(uint32_t code) const { return rows_[code]; }
   [[nodiscard]] uint64_t missing_count() const { return missing_count_; }
 
  private:
-  [[nodiscard]] bool wants(std::string_view text) const;
   void add(std::string_view text, uint32_t rows);
   void thin_out();
 

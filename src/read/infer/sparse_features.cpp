@@ -127,7 +127,7 @@ class LibsvmSurvey final : public FeatureSurvey {
     SparseEntries entries;
     IndexMap columns;
     std::vector<uint32_t> unknown;
-    /// For each column: its entries if absence means a gap, and otherwise its gaps.
+    /// For each column: its entries if an absent one is missing, and otherwise its missing values.
     std::vector<uint32_t> tallies;
     LargeNumbers large;
   };

@@ -1,4 +1,4 @@
-// A CSV table's features, and the rules that take their types from the whole table.
+// A table's features, and the rules that take their types from the whole table.
 
 #include <fmt/core.h>
 
@@ -19,9 +19,9 @@ namespace {
 /// In fewer rows, a real feature may look like an identifier.
 constexpr uint32_t identifier_rows = 50;
 
-class CsvSurvey final : public FeatureSurvey {
+class TableSurvey final : public FeatureSurvey {
  public:
-  CsvSurvey(std::span<Source> sources, const Parameters& parameters, Schema& schema)
+  TableSurvey(std::span<Source> sources, const Parameters& parameters, Schema& schema)
       : sources_(sources), schema_(schema), plans_(plan_columns(sources, parameters, schema)) {}
 
   void begin_pass(uint32_t rows_before) override {
@@ -130,7 +130,7 @@ class CsvSurvey final : public FeatureSurvey {
     const CellReader& reader = source.cells;
     const ColumnPlan& plan = plans_[column];
     const CellReader::Tally tally = reader.read(cells, plan.type, worker.values);
-    if (tally.strays != 0 && plan.settled) {
+    if (tally.strays != 0 && plan.is_final) {
       throw reader.stray_error(tally.first_stray, plan.name, plan.type,
                                plan.given ? "" : "list the column in --categorical");
     }
@@ -177,18 +177,18 @@ class CsvSurvey final : public FeatureSurvey {
 
   bool revise_type(size_t column, uint32_t rows) {
     ColumnPlan& plan = plans_[column];
-    if (plan.settled) return false;
+    if (plan.is_final) return false;
     if (plan.type == ColumnType::category) {
       plan.type = kinds_of(total().texts[slots_[column]], reader()).type();
-      plan.settled = plan.type != ColumnType::category;
-      return plan.settled;
+      plan.is_final = plan.type != ColumnType::category;
+      return plan.is_final;
     }
     const NumberCounts& counts = total().numbers[slots_[column]];
     if (counts.strays == 0) return false;
-    // Once settled, the next pass stops at the first stray and shows it.
-    plan.settled = counts.has_unclear || is_nearly_all(rows - counts.missing_count - counts.strays,
-                                                       rows - counts.missing_count);
-    if (!plan.settled) plan.type = ColumnType::category;
+    // Once the type is final, the next pass stops at the first stray and shows it.
+    plan.is_final = counts.has_unclear || is_nearly_all(rows - counts.missing_count - counts.strays,
+                                                        rows - counts.missing_count);
+    if (!plan.is_final) plan.type = ColumnType::category;
     return true;
   }
 
@@ -208,7 +208,7 @@ class CsvSurvey final : public FeatureSurvey {
   bool take_categories(size_t index, uint64_t present, Column& column, Survey::ColumnFacts& facts) {
     const TextCounts& counts = total().texts[slots_[index]];
     const CellKinds kinds = plans_[index].given ? CellKinds() : kinds_of(counts, reader());
-    // After an overflow, the share among the texts still kept stands for that of the whole.
+    // After an overflow, the fraction among the texts still kept stands for that of the whole.
     const uint64_t counted = counts.overflowed() ? kinds.present : present;
     const bool is_identifier = !plans_[index].given && present >= identifier_rows &&
                                counts.texts().size() * 100 > counted * 95;
@@ -241,9 +241,9 @@ class CsvSurvey final : public FeatureSurvey {
 
 }  // namespace
 
-std::unique_ptr<FeatureSurvey> csv_survey(std::span<Source> sources, const Parameters& parameters,
-                                          Schema& schema) {
-  return std::make_unique<CsvSurvey>(sources, parameters, schema);
+std::unique_ptr<FeatureSurvey> table_survey(std::span<Source> sources, const Parameters& parameters,
+                                            Schema& schema) {
+  return std::make_unique<TableSurvey>(sources, parameters, schema);
 }
 
 }  // namespace boostbin
