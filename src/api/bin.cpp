@@ -5,6 +5,7 @@
 
 #include "boostbin/error.hpp"
 #include "boostbin/train.hpp"
+#include "boosting/memory_budget.hpp"
 #include "cache/file.hpp"
 #include "config/settings.hpp"
 #include "runtime/log.hpp"
@@ -13,7 +14,6 @@
 #include "storage/output_file.hpp"
 #include "text/counted.hpp"
 #include "training/load.hpp"
-#include "training/memory_budget.hpp"
 #include "training/open_device.hpp"
 
 namespace boostbin {

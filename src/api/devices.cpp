@@ -18,7 +18,7 @@
 #include "runtime/cores.hpp"
 #include "runtime/parallel.hpp"
 #include "text/counted.hpp"
-#include "training/fit.hpp"
+#include "training/train.hpp"
 
 namespace boostbin {
 namespace {

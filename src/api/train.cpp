@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "api/train_together.hpp"
+#include "boosting/memory_budget.hpp"
 #include "config/settings.hpp"
 #include "model/model_file.hpp"
 #include "runtime/cores.hpp"
@@ -14,10 +15,9 @@
 #include "runtime/parallel.hpp"
 #include "runtime/stage_timer.hpp"
 #include "storage/output_file.hpp"
-#include "training/fit.hpp"
-#include "training/memory_budget.hpp"
 #include "training/open_device.hpp"
 #include "training/scale_limits.hpp"
+#include "training/train.hpp"
 
 namespace boostbin {
 namespace {

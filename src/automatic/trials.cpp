@@ -6,10 +6,10 @@
 #include <limits>
 #include <span>
 
-#include "automatic/hold_out.hpp"
 #include "automatic/moving_rows.hpp"
 #include "boosting/boosting_run.hpp"
 #include "features/target_encoding.hpp"
+#include "folds/stratified.hpp"
 #include "metric/metric.hpp"
 #include "objective/objective.hpp"
 #include "runtime/parallel.hpp"

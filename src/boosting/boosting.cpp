@@ -11,13 +11,13 @@
 #include "boostbin/error.hpp"
 #include "boosting/boosting_run.hpp"
 #include "boosting/checkpoint.hpp"
+#include "boosting/memory_budget.hpp"
 #include "boosting/round_log.hpp"
 #include "config/settings.hpp"
 #include "metric/metric.hpp"
 #include "runtime/interrupt.hpp"
 #include "runtime/log.hpp"
 #include "runtime/stage_timer.hpp"
-#include "training/memory_budget.hpp"
 
 namespace boostbin {
 namespace {

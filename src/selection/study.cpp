@@ -7,13 +7,13 @@
 #include <numeric>
 #include <utility>
 
-#include "automatic/hold_out.hpp"
 #include "boostbin/error.hpp"
 #include "config/settings.hpp"
+#include "folds/stratified.hpp"
 #include "runtime/log.hpp"
 #include "text/cells.hpp"
-#include "training/fit.hpp"
 #include "training/open_device.hpp"
+#include "training/train.hpp"
 
 namespace boostbin {
 namespace {

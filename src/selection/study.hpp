@@ -7,8 +7,8 @@
 
 #include "boostbin/select.hpp"
 #include "data/side_column.hpp"
+#include "folds/folds.hpp"
 #include "metric/metric.hpp"
-#include "selection/folds.hpp"
 #include "training/learn.hpp"
 
 namespace boostbin {

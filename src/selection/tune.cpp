@@ -7,12 +7,12 @@
 
 #include "boostbin/error.hpp"
 #include "boostbin/select.hpp"
+#include "config/config_file.hpp"
 #include "config/settings.hpp"
 #include "features/target_encoding.hpp"
 #include "runtime/interrupt.hpp"
 #include "runtime/parallel.hpp"
 #include "runtime/progress_bar.hpp"
-#include "selection/config_file.hpp"
 #include "selection/local_search.hpp"
 #include "selection/trial_run.hpp"
 

@@ -7,13 +7,13 @@
 #include <utility>
 
 #include "automatic/automatic.hpp"
-#include "automatic/hold_out.hpp"
 #include "boosting/boosting_run.hpp"
+#include "boosting/memory_budget.hpp"
 #include "config/settings.hpp"
 #include "features/target_encoding.hpp"
+#include "folds/stratified.hpp"
 #include "objective/objective.hpp"
 #include "runtime/log.hpp"
-#include "training/memory_budget.hpp"
 
 namespace boostbin {
 namespace {

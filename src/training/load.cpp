@@ -8,11 +8,11 @@
 #include "binning/bin_matrix_builder.hpp"
 #include "binning/sketch.hpp"
 #include "binning/targets_builder.hpp"
+#include "boosting/memory_budget.hpp"
 #include "predict/predictor.hpp"
 #include "read/table.hpp"
 #include "runtime/parallel.hpp"
 #include "runtime/stage_timer.hpp"
-#include "training/memory_budget.hpp"
 #include "training/scale_limits.hpp"
 
 namespace boostbin {

@@ -6,13 +6,13 @@
 #include <string>
 
 #include "boostbin/error.hpp"
+#include "boosting/memory_budget.hpp"
 #include "cache/file.hpp"
 #include "cache/settings.hpp"
 #include "config/settings.hpp"
 #include "runtime/log.hpp"
 #include "runtime/parallel.hpp"
 #include "text/counted.hpp"
-#include "training/memory_budget.hpp"
 #include "training/scale_limits.hpp"
 
 namespace boostbin {

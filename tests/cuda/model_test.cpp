@@ -11,7 +11,7 @@
 #include "model/model_file.hpp"
 #include "runtime/log.hpp"
 #include "support/command.hpp"
-#include "training/fit.hpp"
+#include "training/train.hpp"
 
 namespace boostbin::test {
 namespace {

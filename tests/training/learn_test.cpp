@@ -9,13 +9,13 @@
 #include <utility>
 #include <vector>
 
-#include "automatic/hold_out.hpp"
 #include "base/random.hpp"
 #include "config/settings.hpp"
 #include "cpu/device.hpp"
 #include "features/category_groups.hpp"
+#include "folds/stratified.hpp"
 #include "support/command.hpp"
-#include "training/fit.hpp"
+#include "training/train.hpp"
 
 namespace boostbin {
 namespace {

@@ -1,4 +1,4 @@
-#include "automatic/hold_out.hpp"
+#include "folds/stratified.hpp"
 
 #include <algorithm>
 #include <utility>

@@ -1,4 +1,4 @@
-#include "training/memory_budget.hpp"
+#include "boosting/memory_budget.hpp"
 
 #include <fmt/core.h>
 #include <malloc.h>

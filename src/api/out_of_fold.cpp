@@ -1,4 +1,4 @@
-#include "selection/out_of_fold.hpp"
+#include "api/out_of_fold.hpp"
 
 #include <string>
 #include <utility>

@@ -1,4 +1,4 @@
-#include "selection/folds.hpp"
+#include "folds/folds.hpp"
 
 #include <fmt/core.h>
 
@@ -8,9 +8,9 @@
 #include <string_view>
 #include <tuple>
 
-#include "automatic/hold_out.hpp"
 #include "base/random.hpp"
 #include "boostbin/error.hpp"
+#include "folds/stratified.hpp"
 #include "runtime/log.hpp"
 #include "text/cells.hpp"
 #include "text/names.hpp"

@@ -1,4 +1,4 @@
-#include "training/fit.hpp"
+#include "training/train.hpp"
 
 #include <fmt/core.h>
 

@@ -1,4 +1,4 @@
-#include "selection/config_file.hpp"
+#include "config/config_file.hpp"
 
 #include <fmt/core.h>
 

@@ -4,10 +4,10 @@
 #include <cmath>
 #include <utility>
 
+#include "api/out_of_fold.hpp"
 #include "boostbin/select.hpp"
 #include "runtime/parallel.hpp"
 #include "runtime/progress_bar.hpp"
-#include "selection/out_of_fold.hpp"
 #include "selection/study.hpp"
 #include "storage/output_file.hpp"
 
