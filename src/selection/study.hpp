@@ -9,7 +9,7 @@
 #include "data/side_column.hpp"
 #include "folds/folds.hpp"
 #include "metric/metric.hpp"
-#include "training/learn.hpp"
+#include "training/fit.hpp"
 
 namespace boostbin {
 

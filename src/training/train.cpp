@@ -18,8 +18,8 @@
 #include "runtime/log.hpp"
 #include "runtime/stage_timer.hpp"
 #include "training/defaults.hpp"
+#include "training/fit.hpp"
 #include "training/inherit.hpp"
-#include "training/learn.hpp"
 #include "training/load_cache.hpp"
 
 namespace boostbin {

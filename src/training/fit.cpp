@@ -1,4 +1,4 @@
-#include "training/learn.hpp"
+#include "training/fit.hpp"
 
 #include <optional>
 #include <span>
