@@ -13,7 +13,7 @@
 #include "runtime/stage_timer.hpp"
 #include "storage/output_file.hpp"
 #include "text/counted.hpp"
-#include "training/load.hpp"
+#include "training/load_table.hpp"
 #include "training/open_device.hpp"
 
 namespace boostbin {
@@ -29,17 +29,14 @@ void make_bin_cache(Parameters parameters, const std::string& output) {
   check_output_path(output, training_inputs(parameters));
   if (!parameters.valid->empty()) log::info("valid is not read: a cache holds only data");
   parameters.valid = Names{};
+  // No tree is grown, so none needs memory.
+  parameters.boosting.rounds = 0;
   const std::unique_ptr<Device> device = open_device(*parameters.machine.device);
   const std::unique_ptr<Pager> pager = open_pager(parameters.machine);
 
   uint32_t rows = 0;
   with_threads(*parameters.machine.threads, [&] {
-    // No tree is grown, so none needs room.
-    Parameters reading = parameters;
-    reading.boosting.rounds = 0;
-    reading.boosting.automatic = false;
-    reading.tree.categories = Categories::split;
-    const Problem problem = load_problem(reading, std::nullopt, *device);
+    const Problem problem = load_table(parameters, std::nullopt, *device);
     parameters.task.objective = problem.start.objective;
     validate(parameters);
     const Dataset& data = problem.training.data;

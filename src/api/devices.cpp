@@ -70,7 +70,7 @@ class CheckTrainer {
     with_threads(threads, [&] {
       for (const Parameters& recipe :
            check_recipes(fmt::format("/dev/fd/{}", fileno(file_.get())))) {
-        bytes += encode_model(fit(recipe, device).model);
+        bytes += encode_model(train_model(recipe, device).model);
       }
     });
     return bytes;

@@ -54,7 +54,7 @@ TrainingReport train(Parameters parameters) {
 TrainingReport train_together(Parameters parameters, Cluster& cluster) {
   const Stopwatch watch;
   parameters.data = or_standard_input(*parameters.data);
-  // What is logged settles which metrics are worked out, and all ranks take part in those.
+  // What is logged decides which metrics are worked out, and all ranks take part in those.
   log::set_level(cluster.ask_root(log::level));
   validate(parameters);
   check_scale(parameters, *parameters.task.objective, cluster);
@@ -62,16 +62,16 @@ TrainingReport train_together(Parameters parameters, Cluster& cluster) {
   const std::unique_ptr<Device> device = open_device(*parameters.machine.device, cluster);
   const std::unique_ptr<Pager> pager = open_pager(parameters.machine);
 
-  Fitted fitted;
+  Trained trained;
   with_threads(threads_for(parameters.machine, cluster),
-               [&] { fitted = fit(parameters, *device, cluster); });
-  if (cluster.is_root()) save_model(std::move(fitted.model), *parameters.model);
+               [&] { trained = train_model(parameters, *device, cluster); });
+  if (cluster.is_root()) save_model(std::move(trained.model), *parameters.model);
   warn_if_limit_was_passed();
-  fitted.report.total_seconds = watch.seconds();
+  trained.report.total_seconds = watch.seconds();
   log_stage_times();
-  log::info("saved {} rounds to {} in {:.2f} s", fitted.report.rounds, *parameters.model,
-            fitted.report.total_seconds);
-  return std::move(fitted.report);
+  log::info("saved {} rounds to {} in {:.2f} s", trained.report.rounds, *parameters.model,
+            trained.report.total_seconds);
+  return std::move(trained.report);
 }
 
 }  // namespace boostbin

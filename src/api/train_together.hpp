@@ -5,7 +5,7 @@
 
 namespace boostbin {
 
-/// `train`, for one rank of a cluster. The leader writes the model.
+/// `train`, for one rank of a cluster. The root writes the model.
 TrainingReport train_together(Parameters parameters, Cluster& cluster);
 
 }  // namespace boostbin

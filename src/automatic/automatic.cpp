@@ -21,6 +21,7 @@ namespace {
 /// Trials go fast; the final run covers the same ground in smaller steps.
 constexpr double trial_rate = 0.15;
 constexpr int most_trial_rounds = 400;
+constexpr int forest_rounds = 300;
 constexpr std::array tree_sizes{2, 4, 10, 24, 64, 160, 400, 1000};
 
 struct GradientScale {
@@ -54,11 +55,12 @@ GradientScale measure_gradients(const TaskParameters& task, const Problem& probl
 void choose_sampling(SamplingParameters& sampling, const Dataset& data) {
   const uint32_t rows = data.targets.all_rows();
   constexpr uint32_t least_rows = 200;
-  // A share given by itself means the even draw that it means elsewhere.
+  // A fraction given by itself means the even draw that it means elsewhere.
   if (rows >= least_rows && !sampling.subsample.given()) {
     sampling.sampling.suggest(Sampling::gradient);
-    const double share = std::clamp(200'000.0 / rows, 0.2, 0.5);
-    sampling.subsample.suggest(*sampling.sampling == Sampling::gradient ? two_digits(share) : 0.8);
+    const double fraction = std::clamp(200'000.0 / rows, 0.2, 0.5);
+    sampling.subsample.suggest(*sampling.sampling == Sampling::gradient ? two_digits(fraction)
+                                                                        : 0.8);
   }
   if (sampling.colsample_tree.given() || sampling.colsample_level.given()) return;
   const auto columns = static_cast<double>(std::max<size_t>(data.varying_features().size(), 1));
@@ -86,8 +88,8 @@ size_t likely_size(uint32_t rows) {
 /// Changes one setting at a time, and keeps each change that lowers the held-out loss.
 class SettingsSearch {
  public:
-  SettingsSearch(Parameters parameters, const Problem& problem, size_t outputs, Device& device)
-      : best_(std::move(parameters)), trials_(best_, problem, outputs, device) {
+  SettingsSearch(Plan plan, const Problem& problem, size_t outputs, Device& device)
+      : best_(std::move(plan)), trials_(best_, problem, outputs, device) {
     const double least_rate =
         best_.boosting.learning_rate.given() ? *best_.boosting.learning_rate : 0;
     best_.boosting.learning_rate = std::max(least_rate, trial_rate);
@@ -107,17 +109,16 @@ class SettingsSearch {
   [[nodiscard]] double distance() const { return result_.rounds * *best_.boosting.learning_rate; }
 
  private:
-  static TrialResult run(const Trials& trials, const Parameters& parameters) {
-    const TrialResult result = trials.run(parameters);
+  static TrialResult run(const Trials& trials, const Plan& plan) {
+    const TrialResult result = trials.run(plan);
     log::detail(
         "auto: with max_leaves {} and categories {}, held-out loss {:.6g} near round {:.0f}",
-        *parameters.tree.max_leaves,
-        *parameters.tree.categories == Categories::target ? "target" : "split", result.loss,
-        result.rounds);
+        *plan.tree.max_leaves, *plan.tree.categories == Categories::target ? "target" : "split",
+        result.loss, result.rounds);
     return result;
   }
 
-  bool keep_if_better(const Trials& trials, const Parameters& candidate) {
+  bool keep_if_better(const Trials& trials, const Plan& candidate) {
     const TrialResult result = run(trials, candidate);
     if (result.loss >= result_.loss) return false;
     best_ = candidate;
@@ -146,7 +147,7 @@ class SettingsSearch {
   }
 
   void try_splitting(const Problem& problem, size_t outputs, Device& device) {
-    Parameters candidate = best_;
+    Plan candidate = best_;
     candidate.tree.categories.suggest(Categories::split);
     Trials plain(candidate, problem, outputs, device);
     if (keep_if_better(plain, candidate)) trials_ = std::move(plain);
@@ -154,7 +155,7 @@ class SettingsSearch {
 
   void find_tree_size(size_t start) {
     const auto is_better = [&](size_t place) {
-      Parameters candidate = best_;
+      Plan candidate = best_;
       choose_leaves(candidate.tree, tree_sizes[place]);
       return keep_if_better(trials_, candidate);
     };
@@ -164,13 +165,16 @@ class SettingsSearch {
     while (place > 0 && is_better(place - 1)) --place;
   }
 
-  Parameters best_;
+  Plan best_;
   Trials trials_;
   TrialResult result_;
 };
 
+/// More rounds at a lower rate always gain a little, so their number is set by what each costs.
 double usual_rounds_for(const TreeParameters& tree, size_t outputs, size_t columns) {
-  return affordable_rounds(*tree.max_leaves > 0 ? *tree.max_leaves : 64, outputs, columns);
+  const double leaves = *tree.max_leaves > 0 ? *tree.max_leaves : 64;
+  const double width = std::max(static_cast<double>(columns) / 50, 1.0);
+  return std::clamp(120'000 / (leaves * width * static_cast<double>(outputs)), 400.0, 2500.0);
 }
 
 /// Covers `distance` in about `usual_rounds`. If the run is `watched` by other rows, they pick the
@@ -196,45 +200,36 @@ void choose_pace(BoostingParameters& boosting, double distance, double usual_rou
 
 }  // namespace
 
-int forest_leaves(uint32_t rows) { return static_cast<int>(std::clamp(rows / 10, 8U, 2000U)); }
-
-double affordable_rounds(size_t leaves, size_t outputs, size_t columns) {
-  const double width = std::max(static_cast<double>(columns) / 50, 1.0);
-  const double cost = static_cast<double>(leaves) * width * static_cast<double>(outputs);
-  return std::clamp(120'000 / cost, 400.0, 2500.0);
-}
-
-void choose_settings(Parameters& parameters, const Problem& problem, Device& device) {
-  TreeParameters& tree = parameters.tree;
+Plan choose_settings(Plan plan, const Problem& problem, Device& device) {
+  TreeParameters& tree = plan.tree;
   const Dataset& data = problem.training.data;
   const uint32_t rows = data.targets.all_rows();
   const size_t columns = data.bins.columns.size();
-  const auto [outputs, unit] = measure_gradients(parameters.task, problem);
+  const auto [outputs, unit] = measure_gradients(plan.task, problem);
   if (std::ranges::any_of(problem.start.schema.columns, has_many_categories)) {
     tree.categories.suggest(Categories::target);
   }
   tree.min_child_weight.suggest(two_digits(0.02 * unit));
 
   // A forest's trees are averaged, so more and larger ones cannot overfit: nothing needs a trial.
-  if (*parameters.boosting.booster == Booster::forest) {
-    tree.l2.suggest(
-        two_digits((traits_of(*parameters.task.objective).counts_events ? 8 : 1) * unit));
-    choose_leaves(tree, forest_leaves(rows));
-    parameters.boosting.rounds.suggest(forest_rounds);
-    return;
+  if (*plan.boosting.booster == Booster::forest) {
+    tree.l2.suggest(two_digits((traits_of(*plan.task.objective).counts_events ? 8 : 1) * unit));
+    choose_leaves(tree, static_cast<int>(std::clamp(rows / 10, 8U, 2000U)));
+    plan.boosting.rounds.suggest(forest_rounds);
+    return plan;
   }
 
-  choose_sampling(parameters.sampling, data);
+  choose_sampling(plan.sampling, data);
   const bool has_valid = problem.validation.has_value();
   if (!Trials::are_possible(problem)) {
     tree.l2.suggest(two_digits(unit));
     choose_leaves(tree, tree_sizes[likely_size(rows)]);
-    choose_pace(parameters.boosting, 5, usual_rounds_for(tree, outputs, columns), has_valid);
-    return;
+    choose_pace(plan.boosting, 5, usual_rounds_for(tree, outputs, columns), has_valid);
+    return plan;
   }
 
   tree.l2.suggest(two_digits(4 * unit));
-  const SettingsSearch search(parameters, problem, outputs, device);
+  const SettingsSearch search(plan, problem, outputs, device);
   tree = search.tree();
   // The final run has more rows than a fold and takes smaller steps, so it bears larger trees or
   // else a longer way. If the trials had only a sample, a hold-out checks the rounds.
@@ -242,8 +237,9 @@ void choose_settings(Parameters& parameters, const Problem& problem, Device& dev
   const double leaves = std::min<double>(1.5 * *tree.max_leaves * growth, tree_sizes.back());
   choose_leaves(tree, static_cast<int>(leaves));
   const double further = (leaves_are_open(tree) ? 0.9 : 1.2) * std::sqrt(growth);
-  choose_pace(parameters.boosting, search.distance() * further,
-              usual_rounds_for(tree, outputs, columns), has_valid || rows > search.rows());
+  choose_pace(plan.boosting, search.distance() * further, usual_rounds_for(tree, outputs, columns),
+              has_valid || rows > search.rows());
+  return plan;
 }
 
 }  // namespace boostbin

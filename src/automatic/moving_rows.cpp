@@ -3,6 +3,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <optional>
+#include <span>
 #include <string>
 #include <utility>
 #include <vector>
@@ -88,7 +90,7 @@ void refuse_scattered_queries(const Targets& targets) {
   const auto shared =
       std::ranges::find_if(targets.groups, [&](uint32_t query) { return holders[query] > 1; });
   if (shared == targets.groups.end()) return;
-  throw DataError(fmt::format("the query of row {} has other rows far off, in another rank's share",
+  throw DataError(fmt::format("the query of row {} has other rows far off, in another rank's shard",
                               targets.shard.rows_before + (shared - targets.groups.begin()) + 1),
                   "sort the data by query, so that each query's rows are together");
 }

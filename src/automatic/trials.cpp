@@ -2,18 +2,13 @@
 
 #include <algorithm>
 #include <cmath>
-#include <deque>
-#include <limits>
 #include <span>
+#include <utility>
 
 #include "automatic/moving_rows.hpp"
-#include "boosting/boosting_run.hpp"
-#include "features/target_encoding.hpp"
-#include "folds/stratified.hpp"
-#include "metric/metric.hpp"
+#include "boosting/fold_runner.hpp"
+#include "folds/folds.hpp"
 #include "objective/objective.hpp"
-#include "runtime/parallel.hpp"
-#include "runtime/stage_timer.hpp"
 
 namespace boostbin {
 namespace {
@@ -37,60 +32,15 @@ uint32_t affordable_folds(const Dataset& data, size_t outputs) {
   return size <= 100'000 ? 2 : 1;
 }
 
-std::vector<Problem> make_folds(const Problem& problem, size_t outputs, int64_t seed) {
-  const Dataset& data = problem.training.data;
-  // The rows are dealt into parts of an affordable size, and the first few parts are used.
+/// The rows are parted into folds of an affordable size, and only the first few of those are used.
+Folds sampled_folds(const Dataset& data, size_t outputs, int64_t seed) {
   const uint64_t most_rows = affordable_rows(data, outputs);
   const uint64_t wanted =
       ((uint64_t{fold_count} * data.targets.all_rows()) + most_rows - 1) / most_rows;
-  const uint64_t parts = std::clamp<uint64_t>(wanted, fold_count, separable_units(data.targets));
-  const RowVector<uint32_t> fold_of_row = assign_stratified_folds(data.targets, parts, seed);
-
-  std::vector<Problem> folds;
-  for (uint32_t fold = 0; fold < affordable_folds(data, outputs); ++fold) {
-    RowVector<uint32_t> rows = rows_in_parts(fold_of_row, 0, fold_count - 1);
-    std::erase_if(rows, [&](uint32_t row) { return fold_of_row[row] == fold; });
-    folds.push_back(
-        {problem.start, on_every_rank(subset(problem.training, rows)),
-         on_every_rank(subset(problem.training, rows_in_parts(fold_of_row, fold, fold)))});
-  }
+  const uint64_t count = std::clamp<uint64_t>(wanted, fold_count, separable_units(data.targets));
+  Folds folds = stratified_folds(data.targets, count, seed);
+  folds.count = fold_count;
   return folds;
-}
-
-/// One fold in the course of a trial.
-struct FoldRun {
-  BoostingRun maker;
-  Metric metric;
-  double loss = 0;
-
-  FoldRun(const Parameters& parameters, const Problem& fold, Device& device)
-      : maker(parameters, fold, device) {
-    // A metric of the user's, such as accuracy, may move in steps too coarse to steer by.
-    TaskParameters task = parameters.task;
-    task.metric = Names();
-    const Targets& targets = fold.validation.value().data.targets;
-    metric = make_metrics(task, targets, fold.start.schema.classes.size()).front();
-  }
-
-  void advance() {
-    maker.step();
-    maker.forget_round();
-    const StageTimer timer("metrics");
-    const double value = metric.evaluate(maker.scores(RowSet::validation));
-    loss = metric.higher_is_better ? -value : value;
-  }
-};
-
-/// Leaves out a fold on which the metric has no value, as concordance has none without an event.
-double mean_loss(const std::deque<FoldRun>& runs) {
-  double sum = 0;
-  double count = 0;
-  for (const FoldRun& run : runs) {
-    if (std::isnan(run.loss)) continue;
-    sum += run.loss;
-    count += 1;
-  }
-  return count > 0 ? sum / count : std::numeric_limits<double>::infinity();
 }
 
 /// The floor of a curve of losses is flat and its lowest point is chance, so this takes its middle.
@@ -117,14 +67,16 @@ bool Trials::are_possible(const Problem& problem) {
   return data.targets.all_rows() >= least_rows && separable_units(data.targets) >= fold_count;
 }
 
-Trials::Trials(const Parameters& parameters, const Problem& problem, size_t outputs, Device& device)
-    : device_(&device), folds_(make_folds(problem, outputs, *parameters.boosting.seed)) {
-  for (Problem& fold : folds_) {
+Trials::Trials(const Plan& plan, const Problem& problem, size_t outputs, Device& device)
+    : device_(&device) {
+  const Folds folds = sampled_folds(problem.training.data, outputs, *plan.boosting.seed);
+  for (uint32_t number = 1; number <= affordable_folds(problem.training.data, outputs); ++number) {
+    Problem& fold = folds_.emplace_back(problem.fold(folds, number));
+    fold.training = on_every_rank(std::move(fold.training));
+    fold.validation = on_every_rank(std::move(fold.validation.value()));
+    prepare(plan, fold, device);
     // Judged without its class weights, a weighted model would only seem to get worse.
-    for (Examples* examples : {&fold.training, &fold.validation.value()}) {
-      apply_class_weights(parameters.task, fold.start.schema.classes, examples->data.targets);
-    }
-    add_target_encodings(parameters, fold, device);
+    apply_class_weights(plan.task, fold.start.schema.classes, fold.validation.value().data.targets);
   }
 }
 
@@ -133,21 +85,14 @@ uint32_t Trials::rows() const {
   return fold.training.data.bins.rows + fold.validation.value().data.bins.rows;
 }
 
-TrialResult Trials::run(const Parameters& parameters) const {
-  std::deque<FoldRun> runs;
-  for (const Problem& fold : folds_) runs.emplace_back(parameters, fold, *device_);
+TrialResult Trials::run(Plan plan) const {
+  // A metric of the user's, such as accuracy, may move in steps too coarse to steer by.
+  plan.task.metric = Names();
   // There are several folds only of a table too small for threads to share one tree well.
-  const size_t each_task = device_->allows_parallel_backends() ? 1 : runs.size();
-  const size_t most_rounds = *parameters.boosting.rounds;
-  std::vector<double> losses;
-  for (size_t best = 0; losses.size() < std::min(most_rounds, best + 16 + (best / 4));) {
-    parallel_ranges(runs.size(), each_task, [&](size_t begin, size_t end) {
-      for (size_t fold = begin; fold < end; ++fold) runs[fold].advance();
-    });
-    losses.push_back(mean_loss(runs));
-    if (losses.back() < losses[best]) best = losses.size() - 1;
-  }
-  return read_losses(losses, losses.size() == most_rounds);
+  FoldRunner runner(plan, *device_, true);
+  for (const Problem& fold : folds_) runner.add(fold);
+  const LearningCurve curve = runner.run([](size_t best) { return 15 + ((best - 1) / 4); });
+  return read_losses(curve.losses, std::ssize(curve.losses) == *plan.boosting.rounds);
 }
 
 }  // namespace boostbin

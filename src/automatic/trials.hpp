@@ -6,7 +6,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "boostbin/parameters.hpp"
+#include "config/plan.hpp"
 #include "features/problem.hpp"
 #include "tree/device.hpp"
 
@@ -21,17 +21,17 @@ struct TrialResult {
 };
 
 /// Folds of a problem's training rows: as many as are cheap, from a sample if the table is large.
-/// They are copies, each with its own class weights and target statistics. Every rank has them
+/// They are copies, each with its own class weights and target encodings. Every rank has them
 /// whole, and runs the same trials by itself.
 class Trials {
  public:
   /// Whether the problem has enough rows to judge anything by.
   static bool are_possible(const Problem& problem);
 
-  Trials(const Parameters& parameters, const Problem& problem, size_t outputs, Device& device);
+  Trials(const Plan& plan, const Problem& problem, size_t outputs, Device& device);
 
   /// Boosts every fold in step, for at most `rounds` rounds, until the loss has stopped falling.
-  [[nodiscard]] TrialResult run(const Parameters& parameters) const;
+  [[nodiscard]] TrialResult run(Plan plan) const;
 
   /// The rows that a fold learns from and is judged by.
   [[nodiscard]] uint32_t rows() const;

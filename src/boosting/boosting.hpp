@@ -1,9 +1,10 @@
 #pragma once
 
 #include <cstdint>
-#include <vector>
+#include <optional>
 
-#include "boostbin/parameters.hpp"
+#include "boosting/checkpoint.hpp"
+#include "config/plan.hpp"
 #include "features/problem.hpp"
 #include "model/model.hpp"
 #include "tree/device.hpp"
@@ -20,8 +21,9 @@ struct Boosted {
 /// A trial run logs nothing and leaves checkpoints alone.
 enum class Run : uint8_t { trial, final };
 
-/// The boosting loop, with its log, early stopping and checkpoints. `parameters` are settled, and
-/// early stopping needs validation rows.
-Boosted boost(const Parameters& parameters, const Problem& problem, Device& device, Run run);
+/// The boosting loop, with its log, early stopping and checkpoints. `problem` has been through
+/// `prepare`, and has validation rows if the plan stops early.
+Boosted boost(const Plan& plan, const Problem& problem, Device& device, Run purpose,
+              std::optional<Checkpoint> resumed = {});
 
 }  // namespace boostbin

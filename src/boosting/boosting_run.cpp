@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <iterator>
 
+#include "boosting/memory_budget.hpp"
 #include "features/constraints.hpp"
+#include "features/target_encoding.hpp"
 #include "runtime/stage_timer.hpp"
 #include "tree/model_tree.hpp"
 #include "tree/refit.hpp"
@@ -12,21 +14,32 @@
 
 namespace boostbin {
 
-BoostingRun::BoostingRun(const Parameters& parameters, const Problem& problem, Device& device)
-    : parameters_(parameters),
+void prepare(const Plan& plan, Problem& problem, Device& device) {
+  apply_class_weights(plan.task, problem.start.schema.classes, problem.training.data.targets);
+  require_memory_to_encode(plan, problem);
+  add_target_encodings(plan, problem, device);
+}
+
+std::vector<Metric> metrics_of(const Plan& plan, const Problem& problem) {
+  const Examples& examples = problem.validation ? *problem.validation : problem.training;
+  return make_metrics(plan.task, examples.data.targets, problem.start.schema.classes.size());
+}
+
+BoostingRun::BoostingRun(const Plan& plan, const Problem& problem, Device& device)
+    : plan_(plan),
       problem_(problem),
       bins_(problem.training.data.bins),
       model_(problem.start),
-      objective_(make_objective(parameters.task, problem.training.data.targets,
-                                model_.schema.classes.size())),
+      objective_(
+          make_objective(plan.task, problem.training.data.targets, model_.schema.classes.size())),
       losses_(objective_->pointwise_losses()),
-      directions_(monotone_directions(parameters.tree, model_)),
-      features_(problem.training.data.varying_features(), bins_.features().size(),
-                parameters.sampling, interaction_groups(parameters.tree, model_)) {
+      directions_(monotone_directions(plan.tree, model_)),
+      features_(problem.training.data.varying_features(), bins_.features().size(), plan.sampling,
+                interaction_groups(plan.tree, model_)) {
   const StageTimer timer("lay out");
   if (model_.intercepts.empty()) model_.intercepts = objective_->intercepts();
   if (model_.task().kind == TaskKind::quantiles) {
-    model_.quantiles = rising_quantiles(parameters.task);
+    model_.quantiles = rising_quantiles(plan.task);
   }
   const auto& validation = problem.validation;
   backend_ = device.make_backend(
@@ -40,10 +53,10 @@ BoostingRun::BoostingRun(const Parameters& parameters, const Problem& problem, D
   }
 }
 
-std::span<const double> BoostingRun::scores(RowSet rows) {
+std::span<const double> BoostingRun::margins(RowSet rows) {
   const std::span<const double> sums = backend_->scores(rows);
   const size_t grown = (model_.trees.size() - problem_.start.trees.size()) / model_.outputs();
-  const size_t planned = *parameters_.boosting.rounds;
+  const size_t planned = *plan_.boosting.rounds;
   if (!is_forest() || grown == 0 || grown == planned) return sums;
   // A forest's trees are scaled for all its rounds, so an unfinished sum falls short of their mean.
   mean_scores_ = starting_scores(rows);
@@ -71,7 +84,7 @@ void BoostingRun::update_gradients() {
 
 void BoostingRun::step() {
   if (!is_forest()) update_gradients();
-  const RandomKey key = RandomKey(*parameters_.boosting.seed).child(model_.rounds());
+  const RandomKey key = RandomKey(*plan_.boosting.seed).child(model_.rounds());
   std::vector<Tree> trees(model_.outputs());
   for (size_t output = 0; output < trees.size(); ++output) {
     trees[output] = grow_output(output, key.child(output));
@@ -86,20 +99,20 @@ void BoostingRun::forget_round() {
 Tree BoostingRun::grow_output(size_t output, RandomKey key) {
   const Targets& targets = problem_.training.data.targets;
   const GradientSummary summary =
-      summarise_all(*backend_, output, probe_rows(targets.all_rows(), parameters_.sampling, key),
+      summarise_all(*backend_, output, probe_rows(targets.all_rows(), plan_.sampling, key),
                     bins_.rows, targets.shard);
-  const Quantiser quantiser = choose_quantiser(summary, targets.all_rows(), parameters_, key);
-  plan_ = {.output = output,
-           .quantiser = for_own_rows(quantiser, targets.shard),
-           .rules = make_split_rules(summary, quantiser, parameters_.tree),
-           .features = features_.start_tree(key),
-           .directions = directions_};
-  Grown grown = grow_tree(*backend_, plan_, parameters_.tree, features_, key);
+  const Quantiser quantiser = choose_quantiser(summary, targets.all_rows(), plan_, key);
+  tree_plan_ = {.output = output,
+                .quantiser = for_own_rows(quantiser, targets.shard),
+                .rules = make_split_rules(summary, quantiser, plan_.tree),
+                .features = features_.start_tree(key),
+                .directions = directions_};
+  Grown grown = grow_tree(*backend_, tree_plan_, plan_.tree, features_, key);
 
   const StageTimer timer("leaves and scores");
   if (objective_->refits_leaves()) refit_leaves(output, grown);
   if (!corrections_.empty()) correct_steps(corrections_[output], grown.tree);
-  const BoostingParameters& boosting = parameters_.boosting;
+  const BoostingParameters& boosting = plan_.boosting;
   const double rate = is_forest() ? 1.0 / *boosting.rounds : *boosting.learning_rate;
   for (GrownNode& node : grown.tree) node.value *= rate;
   backend_->finish_tree(grown.tree);
@@ -112,11 +125,11 @@ void BoostingRun::refit_leaves(size_t output, Grown& grown) {
       is_forest() ? forest_scores_ : backend_->scores(RowSet::training);
   std::vector<double> steps(grown.tree.size());
   objective_->refit_leaves(output, scores.subspan(output * bins_.rows, bins_.rows), leaves, steps);
-  adopt_steps(grown, steps, plan_.directions, *parameters_.tree.max_step);
+  adopt_steps(grown, steps, tree_plan_.directions, *plan_.tree.max_step);
 }
 
 void BoostingRun::correct_steps(StepCorrection correct, GrownTree& tree) const {
-  const double limit = *parameters_.tree.max_step > 0 ? *parameters_.tree.max_step : infinity;
+  const double limit = *plan_.tree.max_step > 0 ? *plan_.tree.max_step : infinity;
   for (GrownNode& node : tree) node.value = std::clamp(correct(node.value), -limit, limit);
 }
 
@@ -124,10 +137,10 @@ void BoostingRun::replay_round(std::span<const Tree> trees) {
   if (!is_forest()) update_gradients();
   for (size_t output = 0; output < trees.size(); ++output) {
     // With no features there is no histogram to build: this only puts the rows at the root.
-    plan_ = {.output = output,
-             .quantiser = {.gradient_scale = 0, .hessian_scale = 0},
-             .features = BitField(bins_.features().size())};
-    backend_->start_tree(plan_, {.may_expand = false});
+    tree_plan_ = {.output = output,
+                  .quantiser = {.gradient_scale = 0, .hessian_scale = 0},
+                  .features = BitField(bins_.features().size())};
+    backend_->start_tree(tree_plan_, {.may_expand = false});
     backend_->finish_tree(to_grown_tree(trees[output], bins_.cuts));
     model_.trees.push_back(trees[output]);
   }

@@ -1,12 +1,17 @@
 #pragma once
 
+// Gradient boosting (Friedman 2001) with second-order steps (Chen and Guestrin 2016), and random
+// forests (Breiman 2001).
+
 #include <cstddef>
 #include <memory>
 #include <span>
+#include <utility>
 #include <vector>
 
-#include "boostbin/parameters.hpp"
+#include "config/plan.hpp"
 #include "features/problem.hpp"
+#include "metric/metric.hpp"
 #include "model/model.hpp"
 #include "objective/objective.hpp"
 #include "tree/device.hpp"
@@ -15,22 +20,30 @@
 
 namespace boostbin {
 
-/// Adds rounds to a model, one at a time. Its arguments outlive it.
+/// What comes before any boosting: the training rows get their class weights, and then all rows get
+/// their target encodings.
+void prepare(const Plan& plan, Problem& problem, Device& device);
+
+/// The plan's metrics, of the validation rows or else of the training rows.
+std::vector<Metric> metrics_of(const Plan& plan, const Problem& problem);
+
+/// Adds rounds to a model, one at a time. The caller decides when to stop. Its arguments outlive
+/// it.
 class BoostingRun {
  public:
-  BoostingRun(const Parameters& parameters, const Problem& problem, Device& device);
+  BoostingRun(const Plan& plan, const Problem& problem, Device& device);
 
   /// Gradients, then a tree for each output. If it throws, the model is as it was.
   void step();
   /// Adds trees that an earlier run grew on the same problem.
   void replay_round(std::span<const Tree> trees);
-  /// Empties the last round's trees, for a run that wants only scores.
+  /// Empties the last round's trees, for a run that wants only margins.
   void forget_round();
 
   [[nodiscard]] const Model& model() const { return model_; }
-  Model take_model() && { return std::move(model_); }
+  Model finish() && { return std::move(model_); }
   /// The margins of the rounds so far. Valid until the next call.
-  std::span<const double> scores(RowSet rows);
+  std::span<const double> margins(RowSet rows);
 
  private:
   [[nodiscard]] RowVector<double> starting_scores(RowSet rows) const;
@@ -38,9 +51,9 @@ class BoostingRun {
   Tree grow_output(size_t output, RandomKey key);
   void refit_leaves(size_t output, Grown& grown);
   void correct_steps(StepCorrection correct, GrownTree& tree) const;
-  [[nodiscard]] bool is_forest() const { return *parameters_.boosting.booster == Booster::forest; }
+  [[nodiscard]] bool is_forest() const { return *plan_.boosting.booster == Booster::forest; }
 
-  const Parameters& parameters_;
+  const Plan& plan_;
   const Problem& problem_;
   const BinMatrix& bins_;
   Model model_;
@@ -49,7 +62,7 @@ class BoostingRun {
   std::vector<int8_t> directions_;
   FeatureSampler features_;
   std::unique_ptr<Backend> backend_;
-  TreePlan plan_;
+  TreePlan tree_plan_;
   /// Every tree of a forest is fitted to these, not to the scores so far.
   RowVector<double> forest_scores_;
   /// Only a forest has these.

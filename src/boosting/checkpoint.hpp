@@ -1,33 +1,49 @@
 #pragma once
 
-// A checkpoint is the model so far and a fingerprint of the data. Everything else, from scores to
+// A checkpoint is the model so far and a fingerprint of the data. Everything else, from margins to
 // the state of early stopping, comes back by replaying its trees. So any number of ranks may resume
 // it.
 
+#include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
-#include "features/problem.hpp"
-#include "model/model.hpp"
+#include "boosting/boosting_run.hpp"
+#include "runtime/interrupt.hpp"
 
 namespace boostbin {
 
-class Checkpoint {
- public:
-  /// `settings` are the run's, as `settings_toml` gives them.
-  Checkpoint(std::string path, const Problem& problem, std::string settings);
+struct Checkpoint {
+  uint64_t fingerprint = 0;
+  Model model;
+  Parameters settings;
+};
 
+/// What `resume` goes on from: nothing without that key, or if there is no file yet. Collective.
+std::optional<Checkpoint> checkpoint_to_resume(const BoostingParameters& boosting,
+                                               Cluster& cluster);
+
+/// Takes each round from a checkpoint while it has one, and saves those that come after.
+class CheckpointedRounds {
+ public:
+  /// Throws if `resumed` was saved with other data or settings.
+  CheckpointedRounds(const Plan& plan, const Problem& problem, std::optional<Checkpoint> resumed);
+
+  /// On an interrupt of any rank, it saves and then throws.
+  void step(BoostingRun& run);
+  /// Unless the file is still ahead of `model`.
   void save(const Model& model) const;
-  /// The trees of the saved model, or none if there is no file yet. Throws if it was saved with
-  /// other data or settings.
-  [[nodiscard]] std::vector<Tree> saved_trees() const;
+  [[nodiscard]] bool is_replaying() const { return next_tree_ < saved_trees_.size(); }
 
  private:
-  std::string path_;
-  const Problem& problem_;
-  std::string settings_;
+  DeferredInterrupts deferred_;
+  const Plan& plan_;
+  Cluster& cluster_;
   uint64_t fingerprint_;
+  std::vector<Tree> saved_trees_;
+  size_t next_tree_;
 };
 
 }  // namespace boostbin

@@ -1,14 +1,15 @@
 #pragma once
 
-// How much memory a run needs under `memory_limit`. The pager keeps the rows within any limit, so
-// the least limit is set by all that is not rows.
+// The memory budget of a run under `memory_limit`. The pager keeps the rows within any limit, so
+// the least limit is set by all that is not rows. Each check throws `ResourceError` with a limit
+// that would pass it, and does nothing without a pager.
 
 #include <cstddef>
 #include <cstdint>
 #include <memory>
 
 #include "binning/cut_matrix.hpp"
-#include "boostbin/parameters.hpp"
+#include "config/plan.hpp"
 #include "features/problem.hpp"
 #include "model/model.hpp"
 #include "runtime/pager.hpp"
@@ -19,22 +20,19 @@ namespace boostbin {
 /// Null without `memory_limit`.
 std::unique_ptr<Pager> open_pager(const MachineParameters& machine);
 
-/// Before the training rows are binned: throws `ResourceError` with the least limit that would do,
-/// if that is above the one given.
-void require_room(const Parameters& parameters, const Model& start, const CutMatrix& cuts,
-                  uint32_t rows, const Device& device);
+/// Before the training rows are binned: the lower bound that holds however small the new trees are.
+void require_memory(const Parameters& parameters, const Model& start, const CutMatrix& cuts,
+                    uint32_t rows, const Device& device);
 
-/// Once `auto` has chosen: throws if trees of that number and size will leave the rows no room.
-void require_room_for_choice(const Parameters& chosen, const Problem& problem,
-                             const Device& device);
+/// The tables behind target encodings are made within no round, and are not paged.
+void require_memory_to_encode(const Plan& plan, const Problem& problem);
 
-/// Watches the trees, whose sizes were only estimated.
-class RoomToGrow {
+/// Measures, after each round, whether the trees have left the rows enough.
+class TreeMemory {
  public:
-  explicit RoomToGrow(size_t last_round) : last_round_(last_round) {}
+  explicit TreeMemory(size_t last_round) : last_round_(last_round) {}
 
-  /// After a round: throws if they have left the rows no room.
-  void require(const Model& model);
+  void check(const Model& model);
 
  private:
   size_t last_round_;
@@ -42,7 +40,7 @@ class RoomToGrow {
   size_t bytes_ = 0;
 };
 
-/// At the end, in case an estimate was wrong.
+/// At the end, in case something grew between two checks.
 void warn_if_limit_was_passed();
 
 }  // namespace boostbin

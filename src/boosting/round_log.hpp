@@ -26,11 +26,11 @@ class RoundLog {
         // It works out metrics when the clock says so, and other ranks would not join in.
         bar_(problem.training.data.targets.cluster().is_alone()) {}
 
-  void report(BoostingRun& maker);
+  void report(BoostingRun& run);
 
  private:
-  std::string line(BoostingRun& maker) const;
-  std::string training_loss(BoostingRun& maker);
+  std::string line(BoostingRun& run) const;
+  std::string training_loss(BoostingRun& run);
 
   const TaskParameters& task_;
   const Problem& problem_;

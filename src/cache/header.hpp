@@ -49,7 +49,7 @@ struct CacheHeader {
   std::vector<CachePage> pages;
 };
 
-/// All but the pages. The objective in `parameters` is the settled one.
+/// All but the pages. The objective in `parameters` is the resolved one.
 CacheHeader describe_cache(const Parameters& parameters, const Schema& schema, const Dataset& data);
 
 std::string encode_cache_header(const CacheHeader& header);

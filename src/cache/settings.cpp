@@ -37,7 +37,7 @@ std::string spelt_setting(std::string_view name, Parameters parameters) {
   return fmt::format("{} = {}", name, value_toml(*std::ranges::find(keys, name, &Key::name)));
 }
 
-/// Settles the user's keys against those that a cache was made with. Another spelling of the same
+/// Resolves the user's keys against those that a cache was made with. Another spelling of the same
 /// thing is kept as it was typed, since a model records that.
 class CacheAgreement {
  public:
@@ -49,10 +49,10 @@ class CacheAgreement {
         given_(given) {}
 
   void resolve_bins_and_cells() {
-    settle("max_bins", made_.tree.max_bins, given_.tree.max_bins);
-    settle("absent", made_.cells.absent, given_.cells.absent);
-    settle("date_format", made_.cells.date_format, given_.cells.date_format);
-    settle("missing", made_.cells.missing, given_.cells.missing, [&] {
+    resolve("max_bins", made_.tree.max_bins, given_.tree.max_bins);
+    resolve("absent", made_.cells.absent, given_.cells.absent);
+    resolve("date_format", made_.cells.date_format, given_.cells.date_format);
+    resolve("missing", made_.cells.missing, given_.cells.missing, [&] {
       return std::set(schema_.missing.begin(), schema_.missing.end()) ==
              std::set(given_.cells.missing->begin(), given_.cells.missing->end());
     });
@@ -63,10 +63,10 @@ class CacheAgreement {
     ColumnParameters& given = given_.columns;
     for_each_role(
         [&](std::string_view key, const auto& before, auto& now, const std::string& column) {
-          settle(key, before, now, [&] { return column_named(*now) == column; });
+          resolve(key, before, now, [&] { return column_named(*now) == column; });
         },
         made, given, schema_.roles);
-    settle("positive", made.positive, given.positive, [&] {
+    resolve("positive", made.positive, given.positive, [&] {
       const double number = parse_number(*given.positive).value_or(missing_value);
       return schema_.classes.size() == 2 &&
              ClassIndex(schema_.classes).find(*given.positive, number) == 1U;
@@ -107,8 +107,8 @@ class CacheAgreement {
   }
 
   template <typename T>
-  void settle(std::string_view key, const Setting<T>& made, Setting<T>& given,
-              const std::function<bool()>& means_the_same = {}) {
+  void resolve(std::string_view key, const Setting<T>& made, Setting<T>& given,
+               const std::function<bool()>& means_the_same = {}) {
     if (!given.given()) given = *made;
     if (*given != *made && !(means_the_same && means_the_same())) refuse(key);
   }
@@ -116,7 +116,7 @@ class CacheAgreement {
   /// A list may be in any order, and may add features whose type `suits` the key anyway.
   void resolve_list(std::string_view key, const Setting<Names>& made, Setting<Names>& given,
                     bool (*suits)(ColumnType)) {
-    settle(key, made, given, [&] {
+    resolve(key, made, given, [&] {
       std::set<std::string> needed;
       std::set<std::string> named;
       for (const std::string& name : *made) needed.insert(column_named(name));
@@ -180,14 +180,12 @@ class CacheAgreement {
 
 }  // namespace
 
-Model adopt_cache_settings(const CacheFile& cache, Parameters& parameters) {
+Parameters with_cache_settings(const CacheFile& cache, Parameters parameters) {
   CacheAgreement agreement(cache, parameters);
   agreement.resolve_bins_and_cells();
   agreement.resolve_columns();
   agreement.resolve_objective();
-  Model start{.schema = cache.header().schema, .objective = *parameters.task.objective};
-  start.schema.missing = *parameters.cells.missing;
-  return start;
+  return parameters;
 }
 
 }  // namespace boostbin

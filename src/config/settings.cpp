@@ -6,12 +6,15 @@
 #include <functional>
 #include <initializer_list>
 #include <map>
+#include <variant>
+#include <vector>
 
 #include "boostbin/error.hpp"
 #include "config/byte_size.hpp"
 #include "config/keys.hpp"
 #include "config/parameter_reader.hpp"
 #include "config/values.hpp"
+#include "text/spelling.hpp"
 
 namespace boostbin {
 namespace {
@@ -100,6 +103,29 @@ void check_run(const Parameters& parameters) {
   }
 }
 
+bool is_recorded(const Key& key, const Parameters& parameters) {
+  return key.shapes_model() && (!key.objective || key.objective == *parameters.task.objective);
+}
+
+/// Any other key is left out at its default, so that a new key changes no model that does not use
+/// it, and an older release can still read that model. Never add to this list.
+bool is_always_recorded(const Key& key) {
+  return is_spelling_of(
+      key.name, "",
+      "missing absent objective quantiles huber_delta tweedie_power rounds learning_rate "
+      "early_stopping booster seed growth max_depth max_leaves max_bins l1 l2 min_child_weight "
+      "min_leaf_rows min_gain max_step categories subsample sampling colsample_tree "
+      "colsample_level colsample_node");
+}
+
+/// `other` is the same key of other parameters.
+bool has_same_value(const Key& key, const Key& other) {
+  return std::visit(
+      [&]<typename T>(T* setting) { return **setting == **std::get<T*>(other.field); }, key.field);
+}
+
+std::string assignment(const Key& key) { return fmt::format("{} = {}", key.name, value_toml(key)); }
+
 }  // namespace
 
 void validate(const Parameters& parameters) {
@@ -111,15 +137,35 @@ void validate(const Parameters& parameters) {
 
 std::string settings_toml(const Parameters& parameters) {
   Parameters current = parameters;
+  Parameters defaults;
+  const std::vector<Key> usual = keys_of(defaults);
   std::string toml;
-  for (const Key& key : keys_of(current)) {
-    if (!key.shapes_model() || (key.objective && key.objective != *current.task.objective))
-      continue;
-    // An empty list of gaps differs from the default list.
-    if (is_unset(key) && key.field != KeyField(&current.cells.missing)) continue;
-    toml += fmt::format("{} = {}\n", key.name, value_toml(key));
+  for (size_t place = 0; const Key& key : keys_of(current)) {
+    const bool is_default = has_same_value(key, usual[place++]);
+    if (!is_recorded(key, current) || (is_default && !is_always_recorded(key))) continue;
+    toml += assignment(key) + '\n';
   }
   return toml;
+}
+
+std::string first_difference(Parameters settings, Parameters others) {
+  const std::vector<Key> other_keys = keys_of(others);
+  for (size_t place = 0; const Key& key : keys_of(settings)) {
+    const bool differs = !has_same_value(key, other_keys[place++]);
+    if (differs && is_recorded(key, settings)) return assignment(key);
+  }
+  return {};
+}
+
+Parameters filled_from(Parameters parameters, Parameters settings) {
+  const std::vector<Key> sources = keys_of(settings);
+  for (size_t place = 0; const Key& key : keys_of(parameters)) {
+    const KeyField source = sources[place++].field;
+    if (!key.shapes_model()) continue;
+    std::visit([&]<typename T>(T* setting) { setting->suggest(**std::get<T*>(source)); },
+               key.field);
+  }
+  return parameters;
 }
 
 std::string settings_as_given(const Parameters& parameters) {
@@ -127,7 +173,7 @@ std::string settings_as_given(const Parameters& parameters) {
   std::string text;
   for (const Key& key : keys_of(current)) {
     if (key.given() && (key.shapes_model() || key.scope == KeyScope::dialect)) {
-      text += fmt::format("{} = {}\n", key.name, value_toml(key));
+      text += assignment(key) + '\n';
     }
   }
   return text;

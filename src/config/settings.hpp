@@ -17,9 +17,17 @@ inline Names or_standard_input(const Names& paths) { return paths.empty() ? Name
 void validate(const Parameters& parameters);
 
 /// The current values, given or not, of the keys that shape a model, in a fixed order, as TOML that
-/// `train` accepts. It holds no path, dialect, machine or checkpoint key, and not `auto`. An empty
-/// value is left out, and so is a key of another objective.
+/// `train` accepts. It holds no path, dialect, machine or checkpoint key, and not `auto`. A key of
+/// another objective is left out, and so, at its default, is one that is empty or is newer than the
+/// first release.
 std::string settings_toml(const Parameters& parameters);
+
+/// The first key that shapes a model and has another value in `others`, as in `l2 = 3`. Empty if
+/// there is none.
+std::string first_difference(Parameters settings, Parameters others);
+
+/// `parameters`, with the values of `settings` for the keys that shape a model and were not given.
+Parameters filled_from(Parameters parameters, Parameters settings);
 
 /// Text that is the same for parameters that read and learn alike. Unlike `settings_toml`, it tells
 /// a key that is left out from one that is given its default.

@@ -14,4 +14,18 @@ RowVector<double> Examples::starting_margins(std::span<const double> intercepts)
   return start;
 }
 
+Examples Examples::subset(std::span<const uint32_t> rows) const {
+  Examples picked{.data = data.subset(rows)};
+  for (size_t first = 0; first < margins.size(); first += data.bins.rows) {
+    for (const uint32_t row : rows) picked.margins.push_back(margins[first + row]);
+  }
+  return picked;
+}
+
+Problem Problem::fold(const Folds& folds, uint32_t number) const {
+  Problem part{start, training.subset(folds.training_rows(number))};
+  part.validation = training.subset(folds.held_out_rows(number));
+  return part;
+}
+
 }  // namespace boostbin

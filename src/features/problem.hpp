@@ -1,9 +1,11 @@
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <span>
 
 #include "binning/bin_matrix.hpp"
+#include "folds/folds.hpp"
 #include "model/model.hpp"
 
 namespace boostbin {
@@ -16,6 +18,8 @@ struct Examples {
 
   /// `margins`, or else each intercept plus the offsets.
   [[nodiscard]] RowVector<double> starting_margins(std::span<const double> intercepts) const;
+  /// Collective: each rank chooses among its own rows.
+  [[nodiscard]] Examples subset(std::span<const uint32_t> rows) const;
 };
 
 /// All that boosting needs besides its settings.
@@ -24,6 +28,9 @@ struct Problem {
   Model start;
   Examples training;
   std::optional<Examples> validation;
+
+  /// Copies of the training rows: the fold's own as validation rows, and those it is learned from.
+  [[nodiscard]] Problem fold(const Folds& folds, uint32_t number) const;
 };
 
 }  // namespace boostbin

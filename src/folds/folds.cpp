@@ -3,14 +3,13 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <functional>
 #include <map>
-#include <numeric>
 #include <string_view>
 #include <tuple>
 
 #include "base/random.hpp"
 #include "boostbin/error.hpp"
-#include "folds/stratified.hpp"
 #include "runtime/log.hpp"
 #include "text/cells.hpp"
 #include "text/names.hpp"
@@ -18,26 +17,6 @@
 
 namespace boostbin {
 namespace {
-
-void check_enough(size_t found, size_t needed, std::string_view things, uint32_t folds) {
-  if (found >= needed) return;
-  throw DataError(
-      fmt::format("{} folds need {} {}, and the data has {}", folds, needed, things, found),
-      "lower --folds, or use more data");
-}
-
-/// Dealing in the exact order of a numeric label would leave nothing for the seed to decide.
-RowVector<double> label_ranges(RowVector<double> labels) {
-  constexpr size_t ranges = 20;
-  RowVector<double> sorted = labels;
-  std::ranges::sort(sorted);
-  for (double& label : labels) {
-    const size_t below = std::ranges::lower_bound(sorted, label) - sorted.begin();
-    const size_t range = below * ranges / sorted.size();
-    label = static_cast<double>(range);
-  }
-  return labels;
-}
 
 /// For each row, the first row of its query. Empty if there are no queries.
 RowVector<uint32_t> first_rows_of_queries(const Targets& targets) {
@@ -85,24 +64,27 @@ void warn_of_twin_groups(const std::map<std::string_view, NamedGroup>& groups) {
 
 }  // namespace
 
+void check_enough(size_t found, size_t needed, std::string_view things, uint32_t folds) {
+  if (found >= needed) return;
+  throw DataError(
+      fmt::format("{} folds need {} {}, and the data has {}", folds, needed, things, found),
+      "lower --folds, or use more data");
+}
+
 RowVector<uint32_t> Folds::training_rows(uint32_t fold) const {
-  RowVector<uint32_t> rows = rows_in_parts(of_row, 0, ordered ? fold : count);
-  std::erase_if(rows, [&](uint32_t row) { return of_row[row] == fold; });
+  RowVector<uint32_t> rows;
+  for (uint32_t row = 0; row < of_row.size(); ++row) {
+    if (of_row[row] != fold && of_row[row] <= (ordered ? fold : count)) rows.push_back(row);
+  }
   return rows;
 }
 
 RowVector<uint32_t> Folds::held_out_rows(uint32_t fold) const {
-  return rows_in_parts(of_row, fold, fold);
-}
-
-Folds stratified_folds(const Targets& targets, bool has_classes, uint32_t count, int64_t seed) {
-  check_enough(separable_units(targets), count, targets.groups.empty() ? "rows" : "queries", count);
-  const Targets strata{.labels = has_classes ? targets.labels : label_ranges(targets.labels),
-                       .groups = targets.groups,
-                       .events = targets.events};
-  Folds folds{count, assign_stratified_folds(strata, count, seed)};
-  for (uint32_t& fold : folds.of_row) ++fold;
-  return folds;
+  RowVector<uint32_t> rows;
+  for (uint32_t row = 0; row < of_row.size(); ++row) {
+    if (of_row[row] == fold) rows.push_back(row);
+  }
+  return rows;
 }
 
 Folds grouped_folds(const Targets& targets, std::span<const std::string> names, uint32_t count,

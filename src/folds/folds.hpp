@@ -1,10 +1,14 @@
 #pragma once
 
-// The ways to part rows for cross-validation. Each throws `DataError` if the rows are too few.
+// Setting rows aside, to judge a model by rows that it has not seen. Cross-validation, the trials
+// of `auto` and the hold-out for early stopping all take their folds from here. Each way of making
+// them throws `DataError` if the rows are too few.
 
+#include <cstddef>
 #include <cstdint>
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "data/targets.hpp"
@@ -13,7 +17,8 @@ namespace boostbin {
 
 struct Folds {
   uint32_t count = 0;
-  /// Folds are counted from 1. Time-ordered folds need rows before the first, and those have 0.
+  /// Folds are counted from 1. Time-ordered folds need rows before the first, and those have 0. A
+  /// row with a number above `count` takes no part, so lowering `count` draws a sample.
   RowVector<uint32_t> of_row;
   /// Whether a fold is learned only from the folds before it.
   bool ordered = false;
@@ -22,16 +27,23 @@ struct Folds {
   [[nodiscard]] RowVector<uint32_t> held_out_rows(uint32_t fold) const;
 };
 
-/// Each fold gets its share of every class, or of every range of a numeric label. Where there are
-/// queries it gets its share of those instead.
-Folds stratified_folds(const Targets& targets, bool has_classes, uint32_t count, int64_t seed);
+/// The most folds that there can be: the queries if there are any, else the rows. Collective.
+uint32_t separable_units(const Targets& targets);
 
-/// Rows of one name share a fold, and the folds are as even in size as that easily allows.
+/// Rows go to the folds in turn, in the order of their labels, so that each fold has its fraction
+/// of every class or range. Queries go whole, in a random order. Collective: each rank gets the
+/// folds of its own rows.
+Folds stratified_folds(const Targets& targets, uint32_t count, int64_t seed);
+
+/// Rows of one name are in one fold, and the folds are as even in size as that easily allows.
 Folds grouped_folds(const Targets& targets, std::span<const std::string> names, uint32_t count,
                     int64_t seed);
 
 /// Cuts the rows into `count + 1` stretches of time. Equal times stay together, and a query has
 /// the time of its earliest row.
 Folds ordered_folds(const Targets& targets, std::vector<double> times, uint32_t count);
+
+/// Throws unless `found` of these `things` are as many as that number of `folds` need.
+void check_enough(size_t found, size_t needed, std::string_view things, uint32_t folds);
 
 }  // namespace boostbin

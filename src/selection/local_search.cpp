@@ -30,13 +30,13 @@ void turn(Setting<T>& setting, double amount, Dial dial) {
 
 }  // namespace
 
-LocalSearch::LocalSearch(const Parameters& start, bool may_vary_categories)
+LocalSearch::LocalSearch(const Plan& start, bool may_vary_categories)
     : start_(start),
       best_(start),
       may_vary_categories_(may_vary_categories),
       key_(~*start.boosting.seed) {}
 
-std::optional<Parameters> LocalSearch::next() {
+std::optional<Plan> LocalSearch::next() {
   // So many steps that lead nowhere new mean that the given keys have left nothing to try.
   constexpr int most_attempts = 200;
   for (int attempt = 0; attempt < most_attempts; ++attempt) {
@@ -49,18 +49,18 @@ std::optional<Parameters> LocalSearch::next() {
 
 void LocalSearch::accept() {
   best_ = latest_;
-  plan_ = Plan::repeat;
+  move_ = Move::repeat;
 }
 
 void LocalSearch::choose_step() {
-  const Plan plan = std::exchange(plan_, Plan::draw);
+  const Move move = std::exchange(move_, Move::draw);
   step_.back() = 0;
-  if (plan == Plan::reverse) {
+  if (move == Move::reverse) {
     for (double& amount : step_) amount = -amount;
   }
-  if (plan != Plan::draw) return;
+  if (move != Move::draw) return;
 
-  plan_ = Plan::reverse;
+  move_ = Move::reverse;
   const RandomKey key = key_.child(draws_++);
   // Steps shorten as the search goes on, whatever its budget, so a longer search extends a shorter.
   const double reach = 0.4 + (0.6 * 15 / (15 + draws_));
@@ -72,8 +72,8 @@ void LocalSearch::choose_step() {
   step_.back() = may_vary_categories_ && key.below(step_.size(), 8) == 0 ? 1 : 0;
 }
 
-Parameters LocalSearch::after_step() const {
-  Parameters moved = best_;
+Plan LocalSearch::after_step() const {
+  Plan moved = best_;
   TreeParameters& tree = moved.tree;
   const auto [rate, size, penalty, weight, rows, columns, categories] = step_;
   if (*moved.boosting.booster == Booster::gbdt) {

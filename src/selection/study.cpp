@@ -3,17 +3,17 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cmath>
 #include <numeric>
+#include <string>
 #include <utility>
 
 #include "boostbin/error.hpp"
 #include "config/settings.hpp"
-#include "folds/stratified.hpp"
 #include "runtime/log.hpp"
 #include "text/cells.hpp"
+#include "training/fit.hpp"
+#include "training/load.hpp"
 #include "training/open_device.hpp"
-#include "training/train.hpp"
 
 namespace boostbin {
 namespace {
@@ -31,50 +31,68 @@ void check_folding(const Folding& folding) {
   }
 }
 
+/// Stratifying by the exact order of a numeric label would leave nothing for the seed to decide.
+RowVector<double> label_ranges(RowVector<double> labels) {
+  constexpr size_t ranges = 20;
+  RowVector<double> sorted = labels;
+  std::ranges::sort(sorted);
+  for (double& label : labels) {
+    const size_t below = std::ranges::lower_bound(sorted, label) - sorted.begin();
+    const size_t range = below * ranges / sorted.size();
+    label = static_cast<double>(range);
+  }
+  return labels;
+}
+
 }  // namespace
 
-Study::Study(Parameters parameters, const Folding& folding, const Names& keep)
-    : parameters_(std::move(parameters)) {
-  parameters_.data = or_standard_input(*parameters_.data);
-  validate(parameters_);
+Study::Study(Parameters parameters, const Folding& folding, const Names& keep) {
+  parameters.data = or_standard_input(*parameters.data);
+  validate(parameters);
   check_folding(folding);
-  if (!parameters_.machine.memory_limit->empty()) {
+  if (!parameters.machine.memory_limit->empty()) {
     throw UsageError("memory_limit cannot be kept by cv or tune",
                      "leave out --memory-limit, and give them a sample of the rows");
   }
-  if (!parameters_.valid->empty()) log::info("valid is not read: the folds take its place");
-  parameters_.valid = Names{};
-  device_ = open_device(*parameters_.machine.device);
+  if (!parameters.valid->empty()) log::info("valid is not read: the folds take its place");
+  parameters.valid = Names{};
+  device_ = open_device(*parameters.machine.device);
 
   for (const std::string& name : keep) side_.push_back({name, "--keep"});
   if (!folding.group_column.empty()) side_.push_back({folding.group_column, "--fold-by"});
   if (!folding.time_column.empty()) side_.push_back({folding.time_column, "--time", true});
-  table_ = load_and_resolve(parameters_, *device_, side_);
-  make_folds(folding);
+  Loaded loaded = load(parameters, *device_, side_);
+  plan_ = std::move(loaded.plan);
+  table_ = std::move(loaded.problem);
+  folds_ = make_folds(folding);
   side_.resize(keep.size());
   warn_of_rare_classes();
-  first_metric_ = metrics_of(table_.training.data.targets).front();
+  metric_ = metrics_of(plan_, table_).front();
 }
 
-void Study::make_folds(const Folding& folding) {
+Folds Study::make_folds(const Folding& folding) {
   const Targets& targets = table_.training.data.targets;
-  const int64_t seed = *parameters_.boosting.seed;
+  const int64_t seed = *plan_.boosting.seed;
   if (!folding.group_column.empty()) {
-    folds_ = grouped_folds(targets, side_.back().texts, folding.folds, seed);
-  } else if (!folding.time_column.empty()) {
-    folds_ = ordered_folds(targets, std::move(side_.back().times), folding.folds);
-  } else if (folding.in_order) {
+    return grouped_folds(targets, side_.back().texts, folding.folds, seed);
+  }
+  if (!folding.time_column.empty()) {
+    return ordered_folds(targets, std::move(side_.back().times), folding.folds);
+  }
+  if (folding.in_order) {
     std::vector<double> places(targets.labels.size());
     std::iota(places.begin(), places.end(), 0);
-    folds_ = ordered_folds(targets, std::move(places), folding.folds);
-  } else {
-    folds_ = stratified_folds(targets, !start().schema.classes.empty(), folding.folds, seed);
+    return ordered_folds(targets, std::move(places), folding.folds);
   }
+  if (table_.start.task().has_classes()) return stratified_folds(targets, folding.folds, seed);
+  return stratified_folds(
+      {.labels = label_ranges(targets.labels), .groups = targets.groups, .events = targets.events},
+      folding.folds, seed);
 }
 
 /// Such a class gets almost no chance, which can make up most of a fold's log loss.
 void Study::warn_of_rare_classes() const {
-  const Names& classes = start().schema.classes;
+  const Names& classes = table_.start.schema.classes;
   if (classes.empty()) return;
   const RowVector<double>& labels = table_.training.data.targets.labels;
   // The first and the last fold that each class lies in.
@@ -92,36 +110,18 @@ void Study::warn_of_rare_classes() const {
   }
 }
 
-Problem Study::problem_of(uint32_t fold) const {
-  return {table_.start, subset(table_.training, folds_.training_rows(fold)),
-          subset(table_.training, folds_.held_out_rows(fold))};
-}
-
-std::vector<Metric> Study::metrics_of(const Targets& targets) const {
-  return make_metrics(parameters_.task, targets, start().schema.classes.size());
-}
-
-ScoredFold Study::score(const Parameters& parameters, uint32_t fold) const {
-  Problem problem = problem_of(fold);
-  Examples held_out = *std::exchange(problem.validation, {});
+ScoredFold Study::score(const Plan& plan, uint32_t fold) const {
+  Problem problem = table_.fold(folds_, fold);
+  Examples held_out = std::exchange(problem.validation, {}).value();
   const Targets targets = held_out.data.targets;
-  Scored scored = learn_and_score(parameters, std::move(problem), std::move(held_out), *device_);
-  FoldResult result{.rows = targets.labels.size(), .rounds = scored.rounds};
-  for (const Metric& metric : metrics_of(targets)) {
-    result.metrics.push_back({metric.name, metric.evaluate(scored.margins)});
+  Fitted fitted = fit(plan, std::move(problem), *device_, Run::trial);
+  ScoredFold scored{fitted.plan, {.rows = targets.labels.size(), .rounds = fitted.model.rounds()}};
+  scored.margins = margins_on(std::move(fitted), std::move(held_out), *device_);
+  for (const Metric& metric :
+       make_metrics(plan.task, targets, table_.start.schema.classes.size())) {
+    scored.result.metrics.push_back({metric.name, metric.evaluate(scored.margins)});
   }
-  return {std::move(scored), std::move(result)};
-}
-
-double mean_of_known(std::span<const double> values) {
-  double sum = 0;
-  double count = 0;
-  for (const double value : values) {
-    if (std::isnan(value)) continue;
-    sum += value;
-    count += 1;
-  }
-  return count > 0 ? sum / count : std::nan("");
+  return scored;
 }
 
 }  // namespace boostbin

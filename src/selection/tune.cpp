@@ -1,131 +1,155 @@
+#include "selection/tune.hpp"
+
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <cmath>
+#include <deque>
+#include <exception>
 #include <limits>
-#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
 
 #include "boostbin/error.hpp"
-#include "boostbin/select.hpp"
-#include "config/config_file.hpp"
+#include "boosting/fold_runner.hpp"
 #include "config/settings.hpp"
 #include "features/target_encoding.hpp"
 #include "runtime/interrupt.hpp"
-#include "runtime/parallel.hpp"
 #include "runtime/progress_bar.hpp"
 #include "selection/local_search.hpp"
-#include "selection/trial_run.hpp"
 
 namespace boostbin {
 namespace {
 
-/// A trial's value after each of its folds.
-using FoldValues = std::vector<double>;
+/// After each of a trial's folds, the mean of the metric over the folds so far.
+using FoldMeans = std::vector<double>;
+
+struct OutOfTime : std::exception {};
 
 class Tuner {
  public:
   Tuner(const Study& study, const Budget& budget, const Stopwatch& watch)
       : study_(study),
+        metric_(study.metric()),
         most_trials_(budget.trials.value_or(budget.seconds ? SIZE_MAX : 30)),
         most_seconds_(budget.seconds.value_or(std::numeric_limits<double>::infinity())),
         watch_(watch) {}
 
-  /// Returns the best config. `given` are the parameters as the user gave them.
-  std::string run(Parameters given) {
-    if (const std::optional<Parameters> start = run_first_trial()) walk_from(*start);
-    if (!best_settings_ && *study_.parameters().boosting.automatic) given.boosting.automatic = true;
-    return fmt::format("# {}\n{}", verdict(),
-                       config_toml(given, best_settings_ ? &*best_settings_ : nullptr));
+  Tuned run() {
+    const DeferredInterrupts deferred;
+    try {
+      search_from(first_trial());
+    } catch (const OutOfTime&) {
+      log::detail("the time limit ends the search");
+    } catch (const Error&) {
+      if (!interrupt_pending()) throw;
+    }
+    tuned_.trials = history_.size();
+    return tuned_;
   }
 
  private:
   /// Exactly what `cv` would do. Returns the settings that it came to.
-  std::optional<Parameters> run_first_trial() {
-    TrialRun trial(study_, study_.parameters(), false, [this] { return may_go_on(); });
-    if (!run_folds(trial, false)) return std::nullopt;
-    if (std::isnan(trial.value())) {
-      throw DataError(fmt::format("{} has no value on any fold", study_.metric_name()),
+  Plan first_trial() {
+    Plan chosen = run_trial(study_.plan(), false);
+    tuned_.first_value = tuned_.best_value = history_.back().back();
+    if (std::isnan(tuned_.first_value)) {
+      throw DataError(fmt::format("{} has no value on any fold", metric_.name),
                       "choose another --metric, or fewer --folds");
     }
-    first_value_ = best_value_ = trial.value();
-    log_trial(trial, log::Level::info,
-              *study_.parameters().boosting.automatic ? "automatic" : "as given");
-    return trial.settings();
+    log_trial(chosen, log::Level::info,
+              *study_.plan().boosting.automatic ? "automatic" : "as given");
+    return chosen;
   }
 
-  void walk_from(Parameters start) {
+  void search_from(Plan start) {
     BoostingParameters& boosting = start.boosting;
     boosting.automatic = false;
     boosting.early_stopping.suggest(0);
     const bool finds_rounds = !boosting.rounds.given() && *boosting.early_stopping == 0 &&
                               *boosting.booster == Booster::gbdt;
-    // Room for a lower rate or smaller trees. A forest has all the trees that it is asked for.
+    // Enough for a lower rate or smaller trees. A forest has all the trees that it is asked for.
     if (*boosting.booster == Booster::gbdt) {
       boosting.rounds.suggest(std::max(4 * *boosting.rounds, 1000));
     }
-    LocalSearch walk(start,
-                     std::ranges::any_of(study_.start().schema.columns, has_many_categories));
-    if (settings_toml(start) == settings_toml(study_.parameters())) {
-      walk.next();
-      leader_ = history_.front();
+    const std::vector<Column>& columns = study_.table().start.schema.columns;
+    LocalSearch search(start, std::ranges::any_of(columns, has_many_categories));
+    if (first_difference(start, study_.plan()).empty()) {
+      search.next();
+      incumbent_ = history_.front();
     }
     while (history_.size() < most_trials_) {
-      const std::optional<Parameters> settings = walk.next();
-      if (!settings) return log::info("the keys that were given leave nothing more to try");
-      TrialRun trial(study_, *settings, finds_rounds, [this] { return may_go_on(); });
-      if (!run_folds(trial, !leader_.empty())) return;
-      if (judge(trial)) walk.accept();
+      const std::optional<Plan> plan = search.next();
+      if (!plan) return log::info("the keys that were given leave nothing more to try");
+      if (judge(run_trial(*plan, finds_rounds))) search.accept();
     }
   }
 
-  /// Returns false if the search must end.
-  bool run_folds(TrialRun& trial, bool may_give_up) {
-    FoldValues values;
-    while (values.size() < study_.folds().count) {
-      if (!trial.add_fold()) return false;
-      values.push_back(trial.value());
-      folds_done_ = values.size();
-      if (may_give_up && is_poor(values)) break;
+  /// Adds the trial to the history, and returns the settings that gave its last mean. With
+  /// `finds_rounds`, those have the rounds that are best for its folds together. Otherwise each
+  /// fold is fitted exactly as by `cv`, and automatic choices are those of the latest.
+  Plan run_trial(const Plan& plan, bool finds_rounds) {
+    Plan chosen = plan;
+    FoldMeans means;
+    std::vector<double> values;
+    std::deque<Problem> folds;
+    FoldRunner runner(plan, study_.device(), false);
+    for (uint32_t fold = 1; fold <= study_.folds().count && !is_poor(means); ++fold) {
+      check_clock(fold);
+      if (finds_rounds) {
+        prepare(plan, folds.emplace_back(study_.table().fold(study_.folds(), fold)),
+                study_.device());
+        runner.add(folds.back());
+        const LearningCurve curve =
+            runner.run([](size_t best) { return 20 + (best / 5); }, [&] { check_clock(fold); });
+        chosen.boosting.rounds.suggest(static_cast<int>(curve.best_round));
+        means.push_back(curve.best_value);
+      } else {
+        const ScoredFold scored = study_.score(plan, fold);
+        chosen = scored.plan;
+        values.push_back(scored.result.metrics.front().value);
+        means.push_back(mean_of_known(values));
+      }
     }
-    history_.push_back(std::move(values));
-    folds_done_ = 0;
-    return true;
+    history_.push_back(means);
+    return chosen;
   }
 
-  /// Whether a trial is behind the leader, and behind at least half of those that got as far.
-  [[nodiscard]] bool is_poor(const FoldValues& values) const {
-    const size_t fold = values.size() - 1;
-    if (!study_.is_better(leader_[fold], values[fold])) return false;
+  /// Whether a trial is behind the incumbent, and behind at least half of those that got as far.
+  [[nodiscard]] bool is_poor(const FoldMeans& means) const {
+    if (means.empty() || incumbent_.empty()) return false;
+    const size_t fold = means.size() - 1;
+    if (!metric_.improves(incumbent_[fold], means[fold])) return false;
     int lead = 0;
-    for (const FoldValues& other : history_) {
-      if (fold < other.size()) lead += study_.is_better(other[fold], values[fold]) ? -1 : 1;
+    for (const FoldMeans& other : history_) {
+      if (fold < other.size()) lead += metric_.improves(other[fold], means[fold]) ? -1 : 1;
     }
     return lead <= 0;
   }
 
-  /// Returns whether the walk should go on from this trial. The first trial may stay the best while
-  /// others lead in turn, since automatic settings are no one point to walk from.
-  bool judge(const TrialRun& trial) {
-    const FoldValues& values = history_.back();
-    if (values.size() < study_.folds().count) {
-      log_trial(trial, bar_.line_level(), fmt::format("stopped at fold {}", values.size()));
+  /// Returns whether the search should go on from the latest trial. The first trial may stay the
+  /// best while others lead in turn, since automatic settings are no one point to go on from.
+  bool judge(const Plan& plan) {
+    const FoldMeans& means = history_.back();
+    if (means.size() < study_.folds().count) {
+      log_trial(plan, bar_.line_level(), fmt::format("stopped at fold {}", means.size()));
       return false;
     }
-    const bool is_best = study_.is_better(trial.value(), best_value_);
+    const bool is_best = metric_.improves(means.back(), tuned_.best_value);
     if (is_best) {
-      best_value_ = trial.value();
-      best_settings_ = trial.settings();
+      tuned_.best_value = means.back();
+      tuned_.best = plan;
     }
-    log_trial(trial, is_best ? log::Level::info : bar_.line_level(), is_best ? "best so far" : "");
-    const bool is_root = leader_.empty() || study_.is_better(trial.value(), leader_.back());
-    if (is_root) leader_ = values;
-    return is_root;
+    log_trial(plan, is_best ? log::Level::info : bar_.line_level(), is_best ? "best so far" : "");
+    const bool leads = incumbent_.empty() || metric_.improves(means.back(), incumbent_.back());
+    if (leads) incumbent_ = means;
+    return leads;
   }
 
-  void log_trial(const TrialRun& trial, log::Level level, std::string_view remark) const {
-    log::write(level, fmt::format("trial {}  {} {:.6g}{}{}", history_.size(), study_.metric_name(),
-                                  trial.value(), remark.empty() ? "" : "  ", remark));
-    const Parameters& tried = trial.settings();
+  void log_trial(const Plan& tried, log::Level level, std::string_view remark) const {
+    log::write(level, fmt::format("trial {}  {} {:.6g}{}{}", history_.size(), metric_.name,
+                                  history_.back().back(), remark.empty() ? "" : "  ", remark));
     log::detail(
         "  rounds {}, learning_rate {}, max_leaves {}, max_depth {}, l2 {}, min_child_weight {}, "
         "subsample {}, colsample_node {}",
@@ -134,59 +158,35 @@ class Tuner {
         *tried.sampling.subsample, *tried.sampling.colsample_node);
   }
 
-  bool may_go_on() {
-    const double trials = static_cast<double>(history_.size()) +
-                          (static_cast<double>(folds_done_) / study_.folds().count);
-    const double share_of_time = watch_.seconds() / most_seconds_;
-    bar_.show(std::max(trials / static_cast<double>(most_trials_), share_of_time), [&] {
+  void check_clock(uint32_t fold) {
+    const double trials =
+        static_cast<double>(history_.size()) + ((fold - 1.0) / study_.folds().count);
+    const double fraction_of_time = watch_.seconds() / most_seconds_;
+    bar_.show(std::max(trials / static_cast<double>(most_trials_), fraction_of_time), [&] {
       std::string place = fmt::format("trial {}", history_.size() + 1);
       if (history_.empty()) return place;
-      return fmt::format("{}  best {} {:.6g}", place, study_.metric_name(), best_value_);
+      return fmt::format("{}  best {} {:.6g}", place, metric_.name, tuned_.best_value);
     });
-    return share_of_time < 1 && !interrupt_pending();
-  }
-
-  [[nodiscard]] std::string verdict() const {
-    if (history_.empty()) {
-      log::warning("the search ended before its first trial did, so nothing is tuned");
-      return "No trial was finished.";
-    }
-    return fmt::format("{} {} over {} folds, after trial {}. The first trial gave {}.",
-                       printable(study_.metric_name()), best_value_, study_.folds().count,
-                       history_.size(), first_value_);
+    throw_if_interrupted();
+    if (fraction_of_time >= 1) throw OutOfTime();
   }
 
   const Study& study_;
+  const Metric& metric_;
   size_t most_trials_;
   double most_seconds_;
   const Stopwatch& watch_;
   ProgressBar bar_;
-  size_t folds_done_ = 0;
-
-  std::vector<FoldValues> history_;
-  /// The best of the walk's trials.
-  FoldValues leader_;
-  double first_value_ = 0;
-  double best_value_ = 0;
-  /// None while the first trial is the best.
-  std::optional<Parameters> best_settings_;
+  std::vector<FoldMeans> history_;
+  /// The best of the local search's trials.
+  FoldMeans incumbent_;
+  Tuned tuned_;
 };
 
 }  // namespace
 
-std::string tune(const Parameters& parameters, const Folding& folding, Budget budget) {
-  const Stopwatch watch;
-  if (budget.trials == 0U) throw UsageError("--trials: there must be at least 1");
-  if (budget.seconds && !(*budget.seconds > 0))
-    throw UsageError("--time-limit: it must be above 0");
-  std::string config;
-  with_threads(*parameters.machine.threads, [&] {
-    const Study study(parameters, folding);
-    const DeferredInterrupts deferred;
-    config = Tuner(study, budget, watch).run(parameters);
-  });
-  log_stage_times();
-  return config;
+Tuned search_settings(const Study& study, const Budget& budget, const Stopwatch& watch) {
+  return Tuner(study, budget, watch).run();
 }
 
 }  // namespace boostbin

@@ -2,13 +2,13 @@
 
 // The settings that follow from other settings.
 
-#include "boostbin/parameters.hpp"
+#include "config/plan.hpp"
 
 namespace boostbin {
 
 bool is_automatic(const BoostingParameters& boosting);
 
 /// Fills in what the objective, the booster and `max_leaves` imply.
-void resolve_defaults(ObjectiveKind objective, Parameters& parameters);
+Plan make_plan(const Parameters& parameters, ObjectiveKind objective);
 
 }  // namespace boostbin

@@ -1,6 +1,6 @@
 #include "training/fit.hpp"
 
-#include <optional>
+#include <algorithm>
 #include <span>
 #include <sstream>
 #include <string>
@@ -8,72 +8,87 @@
 
 #include "automatic/automatic.hpp"
 #include "boosting/boosting_run.hpp"
-#include "boosting/memory_budget.hpp"
 #include "config/settings.hpp"
 #include "features/target_encoding.hpp"
-#include "folds/stratified.hpp"
-#include "objective/objective.hpp"
+#include "folds/folds.hpp"
+#include "runtime/interrupt.hpp"
 #include "runtime/log.hpp"
 
 namespace boostbin {
 namespace {
 
-void log_settings(const Parameters& parameters) {
+/// The rows are read and binned by now, so the keys that steer that must still agree by themselves.
+Plan with_saved_choices(Plan plan, const Parameters& saved) {
+  Parameters filled = filled_from(plan, saved);
+  filled.tree.max_bins = plan.tree.max_bins;
+  plan.boosting = filled.boosting;
+  plan.tree = filled.tree;
+  plan.sampling = filled.sampling;
+  return plan;
+}
+
+void log_settings(const Plan& plan) {
   log::info("# auto chose the settings that were not given. As a config, these repeat the run:");
-  std::istringstream lines(settings_toml(parameters));
+  std::istringstream lines(settings_toml(plan));
   for (std::string line; std::getline(lines, line);) log::info("{}", line);
 }
 
-void find_rows_to_stop_by(Parameters& parameters, Problem& problem, Run run) {
-  const uint32_t rows = problem.training.data.targets.all_rows();
-  hold_out_validation(problem, *parameters.boosting.seed);
-  if (!problem.validation) {
-    parameters.boosting.early_stopping = 0;
-    if (run == Run::trial) return;
-    log::warning("early_stopping is off: with one {}, there is nothing to hold out",
-                 problem.training.data.targets.groups.empty() ? "row" : "query");
-  } else if (run == Run::final) {
+/// Moves some training rows to the validation set, unless there are too few to part.
+Problem with_hold_out(Problem problem, int64_t seed, Run purpose) {
+  const Targets& targets = problem.training.data.targets;
+  const uint32_t rows = targets.all_rows();
+  // A fifth of a small table, and less of a large one, which needs no more to be judged by.
+  const uint32_t count = std::min(std::clamp(rows / 10'000, 5U, 20U), separable_units(targets));
+  if (count >= 2) problem = problem.fold(stratified_folds(targets, count, seed), 1);
+  if (purpose == Run::trial) return problem;
+  if (problem.validation) {
     log::info("holding out {} of {} rows for early stopping, as there is no --valid",
               problem.validation->data.targets.all_rows(), rows);
+  } else {
+    log::warning("early_stopping is off: with one {}, there is nothing to hold out",
+                 targets.groups.empty() ? "row" : "query");
   }
+  return problem;
 }
 
 }  // namespace
 
-Boosted learn(Parameters& parameters, Problem& problem, Device& device, Run run) {
-  if (*parameters.boosting.automatic) {
-    choose_settings(parameters, problem, device);
-    if (run == Run::final) log_settings(parameters);
-    require_room_for_choice(parameters, problem, device);
+Fitted fit(Plan plan, Problem problem, Device& device, Run purpose,
+           std::optional<Checkpoint> resumed) {
+  if (*plan.boosting.automatic) {
+    plan = resumed ? with_saved_choices(plan, resumed->settings)
+                   : choose_settings(plan, problem, device);
+    if (purpose == Run::final) log_settings(plan);
   }
-  if (*parameters.boosting.early_stopping > 0 && !problem.validation) {
-    find_rows_to_stop_by(parameters, problem, run);
+  if (*plan.boosting.early_stopping > 0 && !problem.validation) {
+    problem = with_hold_out(std::move(problem), *plan.boosting.seed, purpose);
+    if (!problem.validation) plan.boosting.early_stopping = 0;
   }
 
-  Targets& targets = problem.training.data.targets;
+  RowVector<float>& weights = problem.training.data.targets.weights;
   std::optional<RowVector<float>> plain_weights;
-  if (!parameters.task.class_weight->empty()) plain_weights = targets.weights;
-  apply_class_weights(parameters.task, problem.start.schema.classes, targets);
-  add_target_encodings(parameters, problem, device);
-  Boosted boosted = boost(parameters, problem, device, run);
-  if (plain_weights) targets.weights = std::move(*plain_weights);
-  return boosted;
+  if (!plan.task.class_weight->empty()) plain_weights = weights;
+  prepare(plan, problem, device);
+  Boosted boosted = boost(plan, problem, device, purpose, std::move(resumed));
+  if (plain_weights) weights = std::move(*plain_weights);
+  return {std::move(boosted), std::move(plan), std::move(problem)};
 }
 
-Scored learn_and_score(Parameters parameters, Problem problem, Examples others, Device& device) {
-  const Model model = learn(parameters, problem, device, Run::trial).model;
+RowVector<double> margins_on(Fitted fitted, Examples others, Device& device) {
+  const Model& model = fitted.model;
+  Problem& problem = fitted.problem;
   add_lookup_features(problem, others.data);
   problem.start.intercepts = model.intercepts;
   problem.training = std::move(others);
   problem.validation.reset();
 
-  BoostingRun maker(parameters, problem, device);
-  for (size_t tree = problem.start.trees.size(); tree < model.trees.size();
-       tree += model.outputs()) {
-    maker.replay_round(std::span(model.trees).subspan(tree, model.outputs()));
+  BoostingRun run(fitted.plan, problem, device);
+  while (run.model().rounds() < model.rounds()) {
+    throw_if_interrupted();
+    run.replay_round(std::span(model.trees).subspan(run.model().trees.size(), model.outputs()));
   }
-  const std::span<const double> margins = maker.scores(RowSet::training);
-  return {parameters, model.rounds(), {margins.begin(), margins.end()}};
+  const std::span<const double> margins = run.margins(RowSet::training);
+  return {margins.begin(), margins.end()};
 }
 
 }  // namespace boostbin

@@ -2,9 +2,10 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <string>
 #include <string_view>
+#include <utility>
+#include <vector>
 
 #include "boostbin/error.hpp"
 #include "config/settings.hpp"
@@ -115,7 +116,7 @@ void inherit_constraint(std::string_view key, const Setting<T>& from, Setting<T>
 
 }  // namespace
 
-void inherit_settings(Model& initial, Parameters& parameters) {
+Continuation inherit_settings(Model initial, Parameters parameters) {
   const Parameters before = parse_settings(initial.settings);
   inherit("objective", before.task.objective, parameters.task.objective);
   inherit("quantiles", before.task.quantiles, parameters.task.quantiles);
@@ -126,6 +127,7 @@ void inherit_settings(Model& initial, Parameters& parameters) {
   inherit_columns(before.columns, initial.schema, parameters.columns);
   inherit_constraint("monotone", before.tree.monotone, parameters.tree.monotone);
   inherit_constraint("interactions", before.tree.interactions, parameters.tree.interactions);
+  return {std::move(initial), std::move(parameters)};
 }
 
 }  // namespace boostbin

@@ -5,9 +5,14 @@
 
 namespace boostbin {
 
+struct Continuation {
+  Model initial;
+  Parameters parameters;
+};
+
 /// Makes a continued model and the new run's keys agree, so that no key is silently passed over.
 /// Keys that were left out come from the model, and the model takes the columns that only describe
 /// training rows. Throws `UsageError` if a key asks for another loss or schema.
-void inherit_settings(Model& initial, Parameters& parameters);
+Continuation inherit_settings(Model initial, Parameters parameters);
 
 }  // namespace boostbin

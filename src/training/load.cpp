@@ -1,104 +1,48 @@
 #include "training/load.hpp"
 
-#include <malloc.h>
-
-#include <algorithm>
+#include <string>
 #include <utility>
 
-#include "binning/bin_matrix_builder.hpp"
-#include "binning/sketch.hpp"
-#include "binning/targets_builder.hpp"
-#include "boosting/memory_budget.hpp"
-#include "predict/predictor.hpp"
-#include "read/table.hpp"
-#include "runtime/parallel.hpp"
-#include "runtime/stage_timer.hpp"
-#include "training/scale_limits.hpp"
+#include "automatic/moving_rows.hpp"
+#include "boosting/boosting_run.hpp"
+#include "cache/settings.hpp"
+#include "config/settings.hpp"
+#include "model/model_file.hpp"
+#include "runtime/log.hpp"
+#include "training/defaults.hpp"
+#include "training/inherit.hpp"
+#include "training/load_cache.hpp"
+#include "training/load_table.hpp"
 
 namespace boostbin {
-namespace {
 
-void place_margins(const Predictor& predictor, const RowBlock& block, std::span<double> all) {
-  std::vector<double> margins(predictor.outputs() * block.rows);
-  predictor.margins(block, margins);
-  const size_t rows = all.size() / predictor.outputs();
-  for (size_t output = 0; output < predictor.outputs(); ++output) {
-    std::ranges::copy(std::span(margins).subspan(output * block.rows, block.rows),
-                      all.subspan((output * rows) + block.first_row).begin());
+Loaded load(Parameters parameters, Device& device, std::span<SideColumn> side, Cluster& cluster,
+            const GivenTables& tables) {
+  check_metrics(parameters.task);
+  Problem problem;
+  if (!tables.data && trains_on_cache(parameters, side)) {
+    const CacheFile cache(parameters.data->front());
+    parameters = with_cache_settings(cache, parameters);
+    problem = load_cache(parameters, cache, device, cluster);
+  } else if (const std::string path = *parameters.boosting.init_model; !path.empty()) {
+    Continuation continued = inherit_settings(load_model(path), parameters);
+    require_same_file(cluster, path, [&] { return encode_model(continued.initial); });
+    parameters = continued.parameters;
+    check_metrics(parameters.task);
+    problem = load_table(parameters, std::move(continued.initial), device, side, cluster, tables);
+  } else {
+    problem = load_table(parameters, {}, device, side, cluster, tables);
   }
-}
+  if (problem.start.task().kind == TaskKind::ranking) keep_queries_whole(problem.training);
 
-Examples read_examples(Table& table, const Survey& survey, const CutMatrix& cuts, Binner& binner,
-                       const std::optional<Predictor>& initial, std::span<SideColumn> side = {}) {
-  const StageTimer timer("read and bin");
-  binner.use_cuts(cuts);
-  expect_arrays(cuts.features().size() + (2 * worker_count()));
-  BinMatrixBuilder matrix(cuts, survey.own_rows(), absent_value(survey.schema.absent));
-  TargetsBuilder targets(survey.own_rows());
-  RowVector<double> margins(initial ? initial->outputs() * survey.own_rows() : 0);
-  table.read(
-      survey,
-      [&](const RowBlock& block) {
-        thread_local std::vector<Bin> bins;
-        bins.resize(block.values.size());
-        binner.assign_bins(block, bins);
-        matrix.add(block, bins);
-        targets.add(block.targets, block.first_row);
-        if (initial) place_margins(*initial, block, margins);
-      },
-      side);
-  Examples examples{{std::move(matrix).finish(), std::move(targets).finish()}, std::move(margins)};
-  examples.data.targets.shard = survey.shard;
-  return examples;
-}
-
-std::pair<Survey, CutMatrix> survey_and_cut(Table& table, const Parameters& parameters,
-                                            const std::optional<Model>& initial, Binner& binner) {
-  StageTimer timer("survey and sketch");
-  Sketch sketch(*parameters.tree.max_bins,
-                initial ? initial->schema.absent : *parameters.cells.absent);
-  Survey survey =
-      initial ? table.survey(initial->schema, initial->objective, &sketch) : table.survey(sketch);
-  check_scale(parameters, survey.objective, *survey.shard.cluster);
-  sketch.merge_counts(survey);
-  if (sketch.must_see_again()) {
-    table.read(survey, [&](const RowBlock& block) { sketch.observe_again(block, survey); });
+  Plan plan = make_plan(parameters, problem.start.objective);
+  validate(plan);
+  // A metric that these rows cannot serve is refused now, and not after the last round.
+  if (!plan.task.metric->empty()) metrics_of(plan, problem);
+  if (problem.training.data.varying_features().empty()) {
+    log::warning("no feature varies, so the model is a constant");
   }
-  timer.next("cuts");
-  CutMatrix cuts = sketch.make_cuts(survey, binner);
-  return {std::move(survey), std::move(cuts)};
-}
-
-}  // namespace
-
-Examples load_validation(const Parameters& parameters, const Schema& schema,
-                         ObjectiveKind objective, const CutMatrix& cuts, Binner& binner,
-                         Cluster& cluster, const std::optional<Predictor>& initial) {
-  Table table(*parameters.valid, parameters, cluster);
-  return read_examples(table, table.survey(schema, objective), cuts, binner, initial);
-}
-
-Problem load_problem(const Parameters& parameters, std::optional<Model> initial, Device& device,
-                     std::span<SideColumn> side, Cluster& cluster) {
-  const std::unique_ptr<Binner> binner = device.make_binner();
-  Table table(*parameters.data, parameters, cluster);
-  const auto [survey, cuts] = survey_and_cut(table, parameters, initial, *binner);
-  // The sketch's many small arrays would otherwise stay resident for the whole run.
-  malloc_trim(0);
-
-  std::optional<Predictor> predictor;
-  if (initial) predictor.emplace(*initial);
-  Problem problem{.start = initial ? std::move(*initial)
-                                   : Model{.schema = survey.schema, .objective = survey.objective}};
-  // First, so that its faults and its need of memory are known before the longer pass.
-  if (!parameters.valid->empty()) {
-    problem.validation = load_validation(parameters, survey.schema, survey.objective, cuts, *binner,
-                                         cluster, predictor);
-  }
-  require_room(parameters, problem.start, cuts, survey.rows, device);
-  problem.training = read_examples(table, survey, cuts, *binner, predictor, side);
-  malloc_trim(0);
-  return problem;
+  return {std::move(plan), std::move(problem)};
 }
 
 }  // namespace boostbin

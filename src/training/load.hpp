@@ -1,27 +1,24 @@
 #pragma once
 
-#include <optional>
 #include <span>
-#include <vector>
 
-#include "binning/bin_matrix.hpp"
-#include "boostbin/parameters.hpp"
+#include "config/plan.hpp"
 #include "data/side_column.hpp"
 #include "features/problem.hpp"
-#include "model/model.hpp"
-#include "predict/predictor.hpp"
+#include "read/table.hpp"
 #include "tree/device.hpp"
 
 namespace boostbin {
 
-/// Bins `valid` as the training rows were binned.
-Examples load_validation(const Parameters& parameters, const Schema& schema,
-                         ObjectiveKind objective, const CutMatrix& cuts, Binner& binner,
-                         Cluster& cluster, const std::optional<Predictor>& initial = {});
+struct Loaded {
+  /// With no automatic choice yet.
+  Plan plan;
+  Problem problem;
+};
 
-/// Surveys, sketches and bins `data` and `valid`. `initial` is the model to continue, if any.
-/// The `side` columns are filled in from `data`. Each rank of the cluster gets a share of the rows.
-Problem load_problem(const Parameters& parameters, std::optional<Model> initial, Device& device,
-                     std::span<SideColumn> side = {}, Cluster& cluster = lone_process());
+/// Reads a table or a bin cache, and `init_model`, and resolves the keys that follow from those and
+/// from other keys. The `side` columns are filled in from `data`.
+Loaded load(Parameters parameters, Device& device, std::span<SideColumn> side = {},
+            Cluster& cluster = lone_process(), const GivenTables& tables = {});
 
 }  // namespace boostbin

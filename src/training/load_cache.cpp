@@ -7,9 +7,6 @@
 
 #include "boostbin/error.hpp"
 #include "boosting/memory_budget.hpp"
-#include "cache/file.hpp"
-#include "cache/settings.hpp"
-#include "config/settings.hpp"
 #include "runtime/log.hpp"
 #include "runtime/parallel.hpp"
 #include "text/counted.hpp"
@@ -44,12 +41,13 @@ bool trains_on_cache(const Parameters& parameters, std::span<const SideColumn> s
   return true;
 }
 
-Problem load_cached_problem(Parameters& parameters, Device& device, Cluster& cluster) {
-  const CacheFile cache(parameters.data->front());
+Problem load_cache(const Parameters& parameters, const CacheFile& cache, Device& device,
+                   Cluster& cluster) {
   const CacheHeader& header = cache.header();
   // It holds the checksum of every page.
   require_same_file(cluster, cache.path(), [&] { return encode_cache_header(header); });
-  Problem problem{.start = adopt_cache_settings(cache, parameters)};
+  Problem problem{.start = {.schema = header.schema, .objective = *parameters.task.objective}};
+  problem.start.schema.missing = *parameters.cells.missing;
   const Model& start = problem.start;
   log::info("data: {} from a bin cache; columns: {}; objective: {}", counted(header.rows, "row"),
             start.schema.columns.size(), name_of(start.objective));
@@ -58,7 +56,7 @@ Problem load_cached_problem(Parameters& parameters, Device& device, Cluster& clu
     problem.validation = load_validation(parameters, start.schema, start.objective, header.cuts,
                                          *device.make_binner(), cluster);
   }
-  require_room(parameters, start, header.cuts, header.rows, device);
+  require_memory(parameters, start, header.cuts, header.rows, device);
   expect_arrays(start.schema.columns.size() + (2 * worker_count()));
   const auto cut = [&](size_t rank) { return header.rows * rank / cluster.size(); };
   Dataset& data = problem.training.data;

@@ -3,21 +3,19 @@
 #include "boostbin/parameters.hpp"
 #include "boostbin/train.hpp"
 #include "model/model.hpp"
-#include "training/load.hpp"
+#include "read/table.hpp"
 #include "tree/device.hpp"
 
 namespace boostbin {
 
-struct Fitted {
+struct Trained {
   Model model;
   TrainingReport report;
 };
 
-/// Reads the files, and fills in the settings that follow from them and from other settings.
-Problem load_and_resolve(Parameters& parameters, Device& device, std::span<SideColumn> side = {},
-                         Cluster& cluster = lone_process());
-
-/// From files to a model, on the given device and the enclosing team of threads.
-Fitted fit(Parameters parameters, Device& device, Cluster& cluster = lone_process());
+/// From files, or `tables` in their place, to a model, on the given device and the enclosing team
+/// of threads.
+Trained train_model(const Parameters& parameters, Device& device, Cluster& cluster = lone_process(),
+                    const GivenTables& tables = {});
 
 }  // namespace boostbin

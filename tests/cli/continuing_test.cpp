@@ -106,12 +106,12 @@ TEST_F(Continuing, NoKeyIsSilentlyPassedOver) {
   EXPECT_NE(space.output_of("predict model.bin v.csv"), space.output_of("predict plain.bin v.csv"));
 }
 
-TEST_F(Continuing, OtherDataIsNamedWhereItChangedTheAutomaticSettings) {
+TEST_F(Continuing, OtherDataIsRefusedThoughTheAutomaticChoicesAreReused) {
   const std::string job =
       "train --label y --auto true --rounds 4 --booster forest --resume "
       "--checkpoint run.ckpt --checkpoint-every 2 --data ";
   space.output_of(job + "d.csv");
-  EXPECT_THAT(space.run(job + "v.csv"), is_refusal(2, "other data"));
+  EXPECT_THAT(space.run(job + "v.csv"), is_refusal(1, "other data"));
 }
 
 TEST_F(Continuing, AKilledRunResumesToTheSameBytes) {

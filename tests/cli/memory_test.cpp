@@ -57,6 +57,20 @@ size_t least_megabytes(const Workspace& space, const std::string& job) {
   return megabytes_asked_for(space.run(job + " --threads 2 --memory-limit 1MB"));
 }
 
+/// Runs `job` at its lower bound, which leaves out the trees, and once more at the figure that it
+/// gives if those outgrow that. Returns the last limit.
+size_t expect_to_end_within_least(const Workspace& space, const std::string& job) {
+  size_t megabytes = least_megabytes(space, job);
+  Outcome outcome = run_within(space, job, megabytes);
+  if (outcome.errors.find("too small for trees of this size") != std::string::npos) {
+    megabytes = megabytes_asked_for(outcome);
+    outcome = run_within(space, job + (job.find("saved") == std::string::npos ? "" : " --resume"),
+                         megabytes);
+  }
+  EXPECT_EQ(outcome.status, 0) << outcome;
+  return megabytes;
+}
+
 /// Runs `job` with no limit, and with the least that it is said to need. Returns the plain
 /// run's peak over that. The files are not read here, since a child's peak starts at its parent's.
 double expect_same_within_least(const Workspace& space, const std::string& job,
@@ -65,9 +79,7 @@ double expect_same_within_least(const Workspace& space, const std::string& job,
   EXPECT_EQ(plain.status, 0) << plain;
   space.shell("mv " + output + " plain");
 
-  const size_t megabytes = least_megabytes(space, job);
-  const Outcome limited = run_within(space, job, megabytes);
-  EXPECT_EQ(limited.status, 0) << limited;
+  const size_t megabytes = expect_to_end_within_least(space, job);
   EXPECT_EQ(space.shell("cmp plain " + output).status, 0) << job;
   EXPECT_THAT(space.files(), testing::Each(testing::Not(HasSubstr("boostbin-"))));
   return static_cast<double>(plain.peak_bytes) / 1e6 / static_cast<double>(megabytes);
@@ -142,7 +154,7 @@ TEST(MemoryLimit, AllowsForSavingAndResumingALargeModel) {
   expect_same_within_least(space, job + " --resume", "model.bin");
 }
 
-TEST(MemoryLimit, AllowsForACheckpointOfLargerTreesThanItWouldGuess) {
+TEST(MemoryLimit, AllowsForACheckpointOfLargeTrees) {
   const Workspace space;
   write_noise(space, 20'000);
   const std::string job =
@@ -168,15 +180,30 @@ TEST(MemoryLimit, IsKeptInTheTrialsOfAuto) {
   EXPECT_EQ(run_within(space, job, least_megabytes(space, job)).status, 0);
 }
 
-TEST(MemoryLimit, IsCheckedAgainOnceAutoHasChosen) {
+TEST(MemoryLimit, MeasuresTheTreesThatAutoChose) {
   const Workspace space;
   write_products(space, 1000, 23);
   const std::string job = "train --data d.csv --label c3 --auto --rounds 2000";
-  const Outcome guess = space.run(job + " --threads 2 --memory-limit 1MB");
-  EXPECT_THAT(guess.errors, HasSubstr("unless auto chooses large trees, the least"));
-  const Outcome choice = run_within(space, job, megabytes_asked_for(guess));
-  EXPECT_THAT(choice.errors, HasSubstr("too small for the trees that auto chose"));
-  EXPECT_EQ(run_within(space, job, megabytes_asked_for(choice)).status, 0);
+  const Outcome bound = space.run(job + " --threads 2 --memory-limit 1MB");
+  EXPECT_THAT(bound.errors, HasSubstr("before any tree is grown, the least"));
+  const Outcome measured = run_within(space, job, megabytes_asked_for(bound));
+  EXPECT_THAT(measured.errors, HasSubstr("for all 2000 rounds, the least"));
+  EXPECT_EQ(run_within(space, job, megabytes_asked_for(measured)).status, 0);
+}
+
+TEST(MemoryLimit, AllowsForTheTablesOfTargetEncodings) {
+  const Workspace space;
+  std::ofstream table(space.path("d.csv"));
+  table << "user,item,y\n";
+  for (uint32_t row = 0; row < 200'000; ++row) {
+    const RandomKey key(row);
+    table << fmt::format("u{},i{},{}\n", key.below(0, 900), key.below(1, 900), key.below(2, 2));
+  }
+  table.close();
+  const std::string job = "train --data d.csv --label y --rounds 1 --categories target";
+  const Outcome refusal = run_within(space, job, least_megabytes(space, job));
+  EXPECT_THAT(refusal.errors, HasSubstr("too small for the target encodings"));
+  EXPECT_EQ(run_within(space, job, megabytes_asked_for(refusal)).status, 0);
 }
 
 TEST(MemoryLimit, TakesRoundsAsOnlyACapUnderEarlyStopping) {

@@ -39,8 +39,9 @@ class GpuModel : public NeedsGpu {
 
   /// Returns the number of nodes in the last tree.
   size_t expect_same_bytes() {
-    on_gpu_ = fit(parameters_, *open_cuda_device(0)).model;
-    EXPECT_TRUE(encode_model(on_gpu_) == encode_model(fit(parameters_, *open_cpu_device()).model));
+    on_gpu_ = train_model(parameters_, *open_cuda_device(0)).model;
+    EXPECT_TRUE(encode_model(on_gpu_) ==
+                encode_model(train_model(parameters_, *open_cpu_device()).model));
     return on_gpu_.trees.empty() ? 0 : on_gpu_.trees.back().size();
   }
 
@@ -145,15 +146,15 @@ TEST_F(GpuModel, IsTheCpusWhenResumedFromTheCpusCheckpoint) {
   parameters_.boosting.checkpoint = workspace_.path("checkpoint.bin");
   parameters_.boosting.checkpoint_every = 2;
   parameters_.boosting.rounds = 3;
-  const std::string unbroken = encode_model(fit(parameters_, *open_cpu_device()).model);
+  const std::string unbroken = encode_model(train_model(parameters_, *open_cpu_device()).model);
   ASSERT_TRUE(workspace_.exists("checkpoint.bin"));
   parameters_.boosting.resume = true;
-  EXPECT_TRUE(encode_model(fit(parameters_, *open_twin_device()).model) == unbroken);
+  EXPECT_TRUE(encode_model(train_model(parameters_, *open_twin_device()).model) == unbroken);
 }
 
 TEST_F(GpuModel, IsTheCpusWhenContinuedFromTheCpusModel) {
   use_table(333, "kind");
-  workspace_.write("first.bin", encode_model(fit(parameters_, *open_cpu_device()).model));
+  workspace_.write("first.bin", encode_model(train_model(parameters_, *open_cpu_device()).model));
   parameters_.boosting.init_model = workspace_.path("first.bin");
   EXPECT_GT(expect_same_bytes(), 3U);
   EXPECT_EQ(on_gpu_.rounds(), 4U);

@@ -20,15 +20,14 @@ Problem problem_of(Dataset training) {
 }
 
 Boosted boost_with(std::string_view toml, Problem& problem, Device& device) {
-  Parameters parameters = parse_settings(toml);
+  const Parameters parameters = parse_settings(toml);
   const ObjectiveKind objective = *parameters.task.objective;
-  resolve_defaults(objective, parameters);
   problem.start.objective = objective;
   const bool has_classes =
       objective == ObjectiveKind::binary || objective == ObjectiveKind::multiclass;
   const auto highest = static_cast<size_t>(std::ranges::max(problem.training.data.targets.labels));
   problem.start.schema.classes.resize(has_classes ? std::max<size_t>(highest + 1, 2) : 0);
-  return boost(parameters, problem, device, Run::trial);
+  return boost(make_plan(parameters, objective), problem, device, Run::trial);
 }
 
 }  // namespace boostbin::test

@@ -1,15 +1,14 @@
+#include "selection/cross_validation.hpp"
+
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <cmath>
-#include <utility>
+#include <span>
+#include <string>
 
-#include "api/out_of_fold.hpp"
-#include "boostbin/select.hpp"
-#include "runtime/parallel.hpp"
+#include "boosting/fold_runner.hpp"
 #include "runtime/progress_bar.hpp"
-#include "selection/study.hpp"
-#include "storage/output_file.hpp"
 
 namespace boostbin {
 namespace {
@@ -32,39 +31,34 @@ void summarise_folds(CrossValidation& validation) {
   }
 }
 
-std::vector<FoldResult> score_folds(const Study& study, std::optional<OutOfFold>& predictions) {
-  const uint32_t count = study.folds().count;
-  std::vector<FoldResult> results;
-  ProgressBar bar;
-  std::string status = fmt::format("fold 0/{}", count);
-  for (uint32_t fold = 1; fold <= count; ++fold) {
-    bar.show(static_cast<double>(fold - 1) / count, [&] { return status; });
-    auto [scored, result] = study.score(study.parameters(), fold);
-    if (predictions) predictions->add(fold, scored.margins);
-    const auto& [name, value] = result.metrics.front();
-    status = fmt::format("fold {}/{}  {} {:.6g}", fold, count, name, value);
-    log::write(bar.line_level(), status);
-    results.push_back(std::move(result));
+void place_by_row(std::span<const double> margins, const Folds& folds, uint32_t fold,
+                  std::vector<double>& all) {
+  const RowVector<uint32_t> rows = folds.held_out_rows(fold);
+  const size_t outputs = margins.size() / rows.size();
+  all.resize(outputs * folds.of_row.size());
+  for (size_t cell = 0; cell < margins.size(); ++cell) {
+    all[(rows[cell % rows.size()] * outputs) + (cell / rows.size())] = margins[cell];
   }
-  return results;
 }
 
 }  // namespace
 
-CrossValidation cross_validate(const Parameters& parameters, const Folding& folding,
-                               const std::optional<PredictionOutput>& predictions) {
-  if (predictions) check_output_path(predictions->path, training_inputs(parameters));
-  CrossValidation validation;
-  with_threads(*parameters.machine.threads, [&] {
-    const Study study(parameters, folding, predictions ? predictions->keep : Names{});
-    std::optional<OutOfFold> out_of_fold;
-    if (predictions) out_of_fold.emplace(study);
-    validation.folds = score_folds(study, out_of_fold);
-    if (predictions) out_of_fold->write(*predictions);
-  });
-  summarise_folds(validation);
-  log_stage_times();
-  return validation;
+ScoredFolds score_folds(const Study& study, bool wants_margins) {
+  const uint32_t count = study.folds().count;
+  ScoredFolds all;
+  ProgressBar bar;
+  std::string status = fmt::format("fold 0/{}", count);
+  for (uint32_t fold = 1; fold <= count; ++fold) {
+    bar.show(static_cast<double>(fold - 1) / count, [&] { return status; });
+    const ScoredFold scored = study.score(study.plan(), fold);
+    if (wants_margins) place_by_row(scored.margins, study.folds(), fold, all.margins);
+    const auto& [name, value] = scored.result.metrics.front();
+    status = fmt::format("fold {}/{}  {} {:.6g}", fold, count, name, value);
+    log::write(bar.line_level(), status);
+    all.validation.folds.push_back(scored.result);
+  }
+  summarise_folds(all.validation);
+  return all;
 }
 
 }  // namespace boostbin

@@ -1,0 +1,95 @@
+#include "boostbin/select.hpp"
+
+#include <fmt/core.h>
+
+#include <span>
+#include <utility>
+
+#include "boostbin/error.hpp"
+#include "config/config_file.hpp"
+#include "objective/objective.hpp"
+#include "print/csv_output.hpp"
+#include "print/prediction_format.hpp"
+#include "runtime/log.hpp"
+#include "runtime/parallel.hpp"
+#include "selection/cross_validation.hpp"
+#include "selection/tune.hpp"
+#include "storage/output_file.hpp"
+
+namespace boostbin {
+namespace {
+
+/// CSV in the order of the rows: the kept columns, the fold, and what `predict` would write.
+void write_out_of_fold(const Study& study, std::span<double> margins,
+                       const PredictionOutput& output) {
+  const RowVector<uint32_t>& folds = study.folds().of_row;
+  const size_t outputs = margins.size() / folds.size();
+  // The columns follow from a model's kind, not from its trees.
+  Model kind = study.table().start;
+  kind.intercepts.resize(outputs);
+  if (kind.task().kind == TaskKind::quantiles) kind.quantiles = rising_quantiles(study.plan().task);
+  const PredictionFormat format(kind, output);
+
+  constexpr size_t piece_bytes = size_t{1} << 20;
+  OutputFile file(output.path);
+  std::string lines = format.header({"fold"});
+  for (size_t row = 0; row < folds.size(); ++row) {
+    for (const SideColumn& column : study.kept()) {
+      append_text(lines, column.texts[row], output.for_spreadsheet);
+    }
+    if (folds[row] == 0) {
+      lines.append(1 + format.columns().size(), ',');
+    } else {
+      append_number(lines, folds[row]);
+      format.append_outputs(lines, margins.subspan(row * outputs, outputs));
+    }
+    lines.back() = '\n';
+    if (lines.size() >= piece_bytes) file.write(std::exchange(lines, {}));
+  }
+  file.write(lines);
+  file.commit();
+}
+
+std::string tuned_config(const Study& study, const Tuned& tuned, Parameters given) {
+  std::string verdict = "No trial was finished.";
+  if (tuned.trials == 0) {
+    log::warning("the search ended before its first trial did, so nothing is tuned");
+  } else {
+    verdict = fmt::format("{} {} over {} folds, after trial {}. The first trial gave {}.",
+                          printable(study.metric().name), tuned.best_value, study.folds().count,
+                          tuned.trials, tuned.first_value);
+  }
+  if (!tuned.best && *study.plan().boosting.automatic) given.boosting.automatic = true;
+  return fmt::format("# {}\n{}", verdict, config_toml(given, tuned.best ? &*tuned.best : nullptr));
+}
+
+}  // namespace
+
+CrossValidation cross_validate(const Parameters& parameters, const Folding& folding,
+                               const std::optional<PredictionOutput>& predictions) {
+  if (predictions) check_output_path(predictions->path, training_inputs(parameters));
+  ScoredFolds scored;
+  with_threads(*parameters.machine.threads, [&] {
+    const Study study(parameters, folding, predictions ? predictions->keep : Names{});
+    scored = score_folds(study, predictions.has_value());
+    if (predictions) write_out_of_fold(study, scored.margins, *predictions);
+  });
+  log_stage_times();
+  return std::move(scored.validation);
+}
+
+std::string tune(const Parameters& parameters, const Folding& folding, Budget budget) {
+  const Stopwatch watch;
+  if (budget.trials == 0U) throw UsageError("--trials: there must be at least 1");
+  if (budget.seconds && !(*budget.seconds > 0))
+    throw UsageError("--time-limit: it must be above 0");
+  std::string config;
+  with_threads(*parameters.machine.threads, [&] {
+    const Study study(parameters, folding);
+    config = tuned_config(study, search_settings(study, budget, watch), parameters);
+  });
+  log_stage_times();
+  return config;
+}
+
+}  // namespace boostbin

@@ -1,0 +1,57 @@
+#pragma once
+
+// Boosts several folds in step and follows the mean of their held-out metric, for `auto` and
+// `tune`.
+
+#include <cstddef>
+#include <deque>
+#include <functional>
+#include <span>
+#include <vector>
+
+#include "boosting/boosting_run.hpp"
+#include "boosting/early_stopping.hpp"
+
+namespace boostbin {
+
+struct LearningCurve {
+  /// The folds' mean after each round, signed so that lower is better. Infinite if it has no value.
+  std::vector<double> losses;
+  size_t best_round = 0;
+  /// The mean at that round, as the metric gives it.
+  double best_value = 0;
+};
+
+/// The folds, the plan and the device outlive it.
+class FoldRunner {
+ public:
+  /// With `in_parallel`, each fold takes a thread, which suits tables too small to share a tree.
+  FoldRunner(const Plan& plan, Device& device, bool in_parallel)
+      : plan_(plan), device_(device), in_parallel_(in_parallel) {}
+
+  /// `fold` has been through `prepare`. It is judged by the plan's first metric.
+  void add(const Problem& fold);
+
+  /// From the first round, until patience or the plan's rounds run out. A model's first rounds do
+  /// not depend on its later ones, so a fold grows only the rounds that no earlier call has.
+  LearningCurve run(const Patience& patience, const std::function<void()>& before_round = {});
+
+ private:
+  struct Fold {
+    BoostingRun run;
+    Metric metric;
+    std::vector<double> values;
+  };
+
+  double mean_after(size_t round);
+
+  const Plan& plan_;
+  Device& device_;
+  bool in_parallel_;
+  std::deque<Fold> folds_;
+};
+
+/// The mean of the values that are not NaN, as a metric is on a fold where it has no meaning.
+double mean_of_known(std::span<const double> values);
+
+}  // namespace boostbin

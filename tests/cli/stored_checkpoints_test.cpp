@@ -1,0 +1,68 @@
+// Checkpoints that version 0.1.0 wrote, each some rounds short of its run's end.
+
+#include <gmock/gmock.h>
+
+#include <string>
+
+#include "support/command.hpp"
+
+namespace boostbin {
+namespace {
+
+using testing::HasSubstr;
+
+struct StoredRun {
+  std::string name;
+  std::string flags;
+  /// Of the model that the unbroken run gave, on its own table.
+  double rounds = 0;
+  double rmse = 0;
+};
+
+class StoredCheckpoint : public testing::TestWithParam<StoredRun> {
+ protected:
+  StoredCheckpoint() {
+    const std::string folder = source_path("tests/training/checkpoint-version-1/");
+    space.write("d.csv", read_whole_file(folder + "shops.csv"));
+    space.write("saved", read_whole_file(folder + GetParam().name));
+  }
+
+  Workspace space;
+  std::string resume =
+      "train --data d.csv --label y --checkpoint saved --resume --json " + GetParam().flags;
+};
+
+TEST_P(StoredCheckpoint, ResumesToTheEndOfItsRun) {
+  const Outcome resumed = space.run(resume + " --verbose");
+  ASSERT_EQ(resumed.status, 0) << resumed;
+  EXPECT_THAT(resumed.errors, HasSubstr("resuming from saved"));
+  EXPECT_THAT(resumed.errors, testing::Not(HasSubstr("held-out loss")));
+  EXPECT_EQ(json_number(resumed.output, "rounds"), GetParam().rounds);
+  EXPECT_NEAR(json_number(space.output_of("eval model.bin d.csv --json"), "rmse"), GetParam().rmse,
+              1e-5);
+}
+
+TEST_P(StoredCheckpoint, RefusesOtherSettingsAndOtherRows) {
+  EXPECT_THAT(space.run(resume + " --l1 3"), testing::Field(&Outcome::errors, HasSubstr("l1 = 0")));
+  space.shell("sed -i 2,20d d.csv");
+  const Outcome refusal = space.run(resume);
+  EXPECT_EQ(refusal.status, 1);
+  EXPECT_THAT(refusal.errors, HasSubstr("made from other data"));
+}
+
+INSTANTIATE_TEST_SUITE_P(
+    , StoredCheckpoint,
+    testing::Values(
+        StoredRun{"automatic", "--learning-rate 0.4 --max-leaves 4", 51, 1.11533},
+        StoredRun{"encoded",
+                  "--categories target --rounds 10 --max-depth 2 --learning-rate 0.3 --max-bins 16",
+                  10, 2.26136},
+        StoredRun{"stopping",
+                  "--rounds 100 --max-depth 2 --learning-rate 0.9 --early-stopping 6 --max-bins 16",
+                  7, 2.03829},
+        StoredRun{"forest", "--rounds 10 --max-depth 3 --booster forest --max-bins 16", 10,
+                  3.00427}),
+    [](const auto& run) { return run.param.name; });
+
+}  // namespace
+}  // namespace boostbin
