@@ -1,5 +1,8 @@
 // From whatever a command throws to a message and an exit status.
 
+#include <fcntl.h>
+#include <unistd.h>
+
 #include <cstdio>
 #include <exception>
 #include <new>
@@ -30,6 +33,14 @@ int report_lack_of_memory() {
   return 3;
 }
 
+/// A file that was opened later would take the number of a closed stream, and get its text. Each
+/// stand-in is open the wrong way round, so that using it fails as before.
+void occupy_closed_streams() {
+  for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
+    if (fcntl(stream, F_GETFD) < 0) open("/dev/null", stream == STDIN_FILENO ? O_WRONLY : O_RDONLY);
+  }
+}
+
 int run_and_report(Program program, Names words) {
   const std::function<void()> before_error = program.before_error;
   try {
@@ -47,6 +58,7 @@ int run_and_report(Program program, Names words) {
 }  // namespace
 
 int run_program(const std::function<Program()>& make, int count, char** arguments) {
+  occupy_closed_streams();
   install_signal_handlers();
   try {
     return run_and_report(make(), Names(arguments + 1, arguments + count));

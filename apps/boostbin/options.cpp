@@ -127,6 +127,10 @@ std::vector<Option> ScoringOptions::options(const Names& more_keys) {
                       const std::string& path) { scoring_.data.push_back(path); }},
       count_option("--rounds", "Use only the first N rounds.", scoring_.rounds),
       switch_option("--strict", "Refuse a category that training never saw.", scoring_.strict)};
+  if (std::ranges::count(more_keys, "metric") != 0) {
+    options.push_back(
+        switch_option("--unweighted", "Give every row the weight 1.", scoring_.unweighted));
+  }
   for (const Key& key : reader_.keys()) {
     const bool reads = key.scope == KeyScope::dialect || key.scope == KeyScope::cells;
     const bool is_machine = key.name == "threads" || key.name == "temp_dir";

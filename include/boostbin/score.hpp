@@ -29,6 +29,8 @@ struct Scoring {
   int threads = 0;
   /// Where piped Parquet is kept. Empty for the system's folder.
   std::string temp_dir;
+  /// Measure every row with the weight 1, whatever column the model was trained with.
+  bool unweighted = false;
 };
 
 enum class PredictionKind : uint8_t { value, margin, likeliest_class, leaf };

@@ -11,6 +11,7 @@
 #include "metric/metric.hpp"
 #include "model/model_file.hpp"
 #include "model/model_settings.hpp"
+#include "print/csv_output.hpp"
 #include "read/source.hpp"
 #include "runtime/parallel.hpp"
 #include "storage/output_file.hpp"
@@ -57,6 +58,7 @@ Model load_for_scoring(const Scoring& scoring, const Names& inputs) {
         "leave out --rounds, or train a smaller forest");
   }
   model.trees.resize(rounds * model.outputs());
+  if (scoring.unweighted) model.schema.roles.weight.clear();
   const CellParameters& cells = scoring.cells;
   if (cells.missing.given()) model.schema.missing = *cells.missing;
   if (cells.absent.given()) model.schema.absent = *cells.absent;
@@ -97,6 +99,7 @@ StreamResult stream_scoring(const Scoring& scoring, const Model& model, StreamOp
 
 void stream_csv(const Scoring& scoring, const Model& model, const StreamOptions& options,
                 const std::string& path, std::string header, const BlockWriter& write) {
+  check_csv_path(path);
   OutputFile file(path);
   // The header waits for the first rows, so that a table refused at once prints nothing.
   stream_scoring(scoring, model, options, write, [&](std::string_view lines) {

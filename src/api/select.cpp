@@ -68,6 +68,7 @@ std::string tuned_config(const Study& study, const Tuned& tuned, Parameters give
 CrossValidation cross_validate(const Parameters& parameters, const Folding& folding,
                                const std::optional<PredictionOutput>& predictions) {
   if (predictions) check_output_path(predictions->path, training_inputs(parameters));
+  if (predictions) check_csv_path(predictions->path);
   ScoredFolds scored;
   with_threads(*parameters.machine.threads, [&] {
     const Study study(parameters, folding, predictions ? predictions->keep : Names{});

@@ -182,7 +182,7 @@ void save_model(Model model, const std::string& path) {
   model = {};
   // A good model is never replaced by one that would not load, as when training has diverged.
   decode_model(bytes, path + " (not written)");
-  write_file(path, bytes);
+  write_or_rescue(path, bytes);
 }
 
 Model load_model(const std::string& path) {

@@ -1,6 +1,10 @@
 #include "print/csv_output.hpp"
 
 #include <algorithm>
+#include <filesystem>
+
+#include "boostbin/error.hpp"
+#include "text/spelling.hpp"
 
 namespace boostbin {
 namespace {
@@ -11,8 +15,12 @@ bool looks_like_formula(std::string_view text) {
   if (first == std::string_view::npos) return false;
   if (text[first] == '=' || text[first] == '@') return true;
   // A signed number is harmless, and an apostrophe would turn it into text.
-  return (text[first] == '+' || text[first] == '-') &&
-         text.find_first_not_of("0123456789.eE+-", first) != std::string_view::npos;
+  const std::string_view rest = text.substr(first + 1);
+  if ((text[first] != '+' && text[first] != '-') || rest.empty()) return false;
+  const char* const end = rest.data() + rest.size();
+  double number = 0;
+  return rest.find_first_of("0123456789.") != 0 ||
+         std::from_chars(rest.data(), end, number).ptr != end;
 }
 
 }  // namespace
@@ -27,6 +35,19 @@ void append_text(std::string& line, std::string_view text, bool for_spreadsheet)
     line += letter;
   }
   line += quoted ? "\"," : ",";
+}
+
+void check_csv_path(const std::string& path) {
+  const std::string ending = plain_word(std::filesystem::path(path).extension().string());
+  if (is_spelling_of(ending, ".gz", ".zst .bz2 .xz .zip")) {
+    throw UsageError(
+        path + ": the results are plain CSV, but this name says that they are compressed",
+        "leave the file out, and pipe them through gzip or its like");
+  }
+  if (is_spelling_of(ending, ".parquet", ".pq .feather .arrow .orc .xlsx .xls .json .jsonl")) {
+    throw UsageError(path + ": the results are CSV, but this name says another format",
+                     "name a .csv file");
+  }
 }
 
 std::string unused_name(std::string name, const Names& taken) {

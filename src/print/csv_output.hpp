@@ -26,6 +26,9 @@ void append_number(std::string& line, auto number) {
 /// Quoted if need be. `for_spreadsheet` puts an apostrophe before what would run as a formula.
 void append_text(std::string& line, std::string_view text, bool for_spreadsheet);
 
+/// Throws `UsageError` for a name such as `x.parquet`, which would mislead the next program.
+void check_csv_path(const std::string& path);
+
 /// `name`, lengthened until it is not `taken`. A reader that goes by name would silently take one
 /// of two equal names.
 std::string unused_name(std::string name, const Names& taken);

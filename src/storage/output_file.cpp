@@ -11,6 +11,9 @@
 #include <system_error>
 #include <utility>
 
+#include "runtime/scratch_file.hpp"
+#include "storage/whole_file.hpp"
+
 namespace boostbin {
 namespace {
 
@@ -149,15 +152,55 @@ void OutputFile::commit() {
     check(linkat(AT_FDCWD, unnamed.c_str(), AT_FDCWD, name_temporary(), AT_SYMLINK_FOLLOW));
   }
   check(close(std::exchange(descriptor_, -1)));
-  check(rename(temporary_->path().c_str(), target_.c_str()));
+  if (rename(temporary_->path().c_str(), target_.c_str()) != 0) {
+    // A mount point, or another user's file in a sticky folder, can be written but not replaced.
+    if (errno != EBUSY && errno != EXDEV && errno != EPERM) fail_to_write(path_, errno);
+    overwrite_target();
+  }
   temporary_.reset();
   sync_folder(folder_of(target_));
+}
+
+void OutputFile::overwrite_target() {
+  descriptor_ = open(target_.c_str(), O_WRONLY | O_CLOEXEC);
+  if (descriptor_ < 0) fail_to_write(path_, errno);
+  // The space is claimed first, so that a full disk still leaves the old contents.
+  const auto size = static_cast<off_t>(std::filesystem::file_size(temporary_->path()));
+  if (size > 0 && fallocate(descriptor_, FALLOC_FL_KEEP_SIZE, 0, size) != 0 &&
+      errno != EOPNOTSUPP) {
+    fail_to_write(path_, errno);
+  }
+  const DeferredInterrupts until_whole;
+  WholeFile finished(temporary_->path());
+  for (std::string piece; finished.read_up_to(size_t{1} << 20, piece), !piece.empty();
+       piece.clear()) {
+    write(piece);
+  }
+  if (ftruncate(descriptor_, size) != 0 || fsync(descriptor_) != 0) fail_to_write(path_, errno);
 }
 
 void write_file(const std::string& path, std::string_view bytes) {
   OutputFile file(path);
   file.write(bytes);
   file.commit();
+}
+
+void write_or_rescue(const std::string& path, std::string_view bytes) {
+  try {
+    write_file(path, bytes);
+  } catch (const DataError& error) {
+    if (is_written_in_place(path)) throw;
+    std::string spare = scratch_folder({}) + "/boostbin-rescued-XXXXXX";
+    const int descriptor = mkostemp(spare.data(), O_CLOEXEC);
+    if (descriptor < 0) throw;
+    const bool is_kept = ::write(descriptor, bytes.data(), bytes.size()) == std::ssize(bytes);
+    if (close(descriptor) == 0 && is_kept) {
+      throw DataError(error.what(),
+                      fmt::format("it is saved as {} instead; move it from there", spare));
+    }
+    unlink(spare.c_str());
+    throw;
+  }
 }
 
 bool is_one_place(const std::string& first, const std::string& second) {

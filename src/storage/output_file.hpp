@@ -34,6 +34,7 @@ class OutputFile {
  private:
   void open_replacement();
   const char* name_temporary();
+  void overwrite_target();
 
   std::string path_;
   /// The file to replace. Empty when writing in place.
@@ -43,6 +44,9 @@ class OutputFile {
 };
 
 void write_file(const std::string& path, std::string_view bytes);
+
+/// For what took long to make. If `path` fails, the error names a copy in the temporary folder.
+void write_or_rescue(const std::string& path, std::string_view bytes);
 
 /// Whether two outputs are one, under any names.
 bool is_one_place(const std::string& first, const std::string& second);
