@@ -91,13 +91,13 @@ std::vector<Series> coloured(const std::vector<Point>& points, const std::vector
   }
   series[0].name = "low value";
   series[shades - 1].name = "high value";
-  Series missing_count{.mark = Mark::dots, .colour = muted, .name = "missing"};
+  Series missing{.mark = Mark::dots, .colour = muted, .name = "missing"};
   for (size_t row = 0; row < points.size(); ++row) {
     if (std::isnan(cells[row])) {
-      missing_count.points.push_back(points[row]);
+      missing.points.push_back(points[row]);
       continue;
     }
-    // The extremes get the outer shades, however many rows fraction them.
+    // The extremes get the outer shades, however many rows share them.
     const auto equals = std::ranges::equal_range(sorted, cells[row]);
     size_t shade =
         ((equals.begin() - sorted.begin()) + (equals.size() / 2)) * shades / sorted.size();
@@ -105,7 +105,7 @@ std::vector<Series> coloured(const std::vector<Point>& points, const std::vector
     if (equals.begin() == sorted.begin()) shade = 0;
     series[(row % layers * shades) + shade].points.push_back(points[row]);
   }
-  if (!missing_count.points.empty()) series.push_back(missing_count);
+  if (!missing.points.empty()) series.push_back(missing);
   return series;
 }
 
