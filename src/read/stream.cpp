@@ -124,4 +124,16 @@ StreamResult stream_table(const Names& paths, const Schema& schema, const Stream
   return stream.finish();
 }
 
+void stream_source(std::shared_ptr<BatchSource> source, const SchemaIndex& index,
+                   const StreamOptions& options,
+                   const std::function<void(const RowBlock&)>& consume) {
+  const BlockWriter write = [&](const RowBlock& block, auto /*kept*/, auto& /*output*/) {
+    consume(block);
+  };
+  const OutputConsumer emit = [](std::string_view /*output*/) {};
+  TableStream stream(index, options, write, emit);
+  stream.read(std::move(source));
+  stream.finish();
+}
+
 }  // namespace boostbin

@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <memory>
 #include <span>
 #include <string>
 #include <string_view>
@@ -50,5 +51,13 @@ struct StreamResult {
 /// missing values in columns where training had none.
 StreamResult stream_table(const Names& paths, const Schema& schema, const StreamOptions& options,
                           const BlockWriter& write, const OutputConsumer& emit);
+
+class BatchSource;
+struct SchemaIndex;
+
+/// The same for one source, whose blocks go to `consume` from several threads at once.
+void stream_source(std::shared_ptr<BatchSource> source, const SchemaIndex& index,
+                   const StreamOptions& options,
+                   const std::function<void(const RowBlock&)>& consume);
 
 }  // namespace boostbin

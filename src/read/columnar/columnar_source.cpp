@@ -10,6 +10,7 @@
 
 #include "boostbin/error.hpp"
 #include "read/source.hpp"
+#include "runtime/interrupt.hpp"
 #include "runtime/parallel.hpp"
 #include "runtime/sequencer.hpp"
 #include "text/spelling.hpp"
@@ -87,6 +88,7 @@ class BatchPass {
       batch.first_row = first;
       batch.rows = std::min(batch_rows_, rows_.end - first);
       try {
+        throw_if_interrupted();
         if (!decode(number, batch)) return;
         parse(worker, batch);
         if (!sequencer_.take(numbered_, number, [&] { stages_.number(worker); })) return;
