@@ -70,7 +70,7 @@ class BatchColumn {
 };
 
 /// The features of a table that holds them as a sparse matrix.
-struct SparseRows {
+struct SparseView {
   /// Adds a row's entries. For any number of threads at once.
   std::function<void(uint64_t row, std::vector<uint32_t>& indices, std::vector<double>& values)>
       append;
@@ -86,7 +86,7 @@ struct ColumnBatch {
   std::vector<BatchColumn> columns;
   /// For each of the file's columns that is read, its place in `columns`.
   std::span<const uint32_t> slots;
-  const SparseRows* sparse = nullptr;
+  const SparseView* sparse = nullptr;
 
   BatchColumn& at(uint32_t position) { return columns[slots[position]]; }
 };

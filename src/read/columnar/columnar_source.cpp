@@ -68,7 +68,7 @@ class BatchPass {
   /// Batches stay within a core's cache, unless that would leave a column with very few cells.
   [[nodiscard]] uint64_t choose_batch_rows(size_t divisor) const {
     size_t row_bytes = sizeof(uint32_t);
-    if (const SparseRows* const sparse = table_.sparse_rows()) row_bytes += sparse->row_bytes;
+    if (const SparseView* const sparse = table_.sparse_rows()) row_bytes += sparse->row_bytes;
     for (const uint32_t position : positions_) row_bytes += table_.columns()[position].row_bytes;
     constexpr size_t wanted_rows = 256;
     const size_t bytes = std::clamp(row_bytes * wanted_rows, size_t{256} << 10, size_t{4} << 20);

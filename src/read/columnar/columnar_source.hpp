@@ -47,7 +47,7 @@ class ColumnarSource : public BatchSource {
   /// A cursor for each of `positions`, which must be readable. Each may be used on its own thread.
   [[nodiscard]] virtual ColumnCursors open(std::span<const uint32_t> positions) const = 0;
   /// If there are any, the columns hold only roles.
-  [[nodiscard]] virtual const SparseRows* sparse_rows() const { return nullptr; }
+  [[nodiscard]] virtual const SparseView* sparse_rows() const { return nullptr; }
 
   Layout read_layout(const DialectParameters& dialect, const Expectation& expected) override;
   void sample(Source& source, const EarlyReading& early) final;

@@ -79,7 +79,7 @@ void check_csr(const CsrArrays& arrays) {
 }
 
 template <typename Index, typename Value>
-SparseRows csr_rows(const CsrArrays& arrays) {
+SparseView csr_rows(const CsrArrays& arrays) {
   const auto append = [arrays](uint64_t row, std::vector<uint32_t>& indices,
                                std::vector<double>& values) {
     const auto end = load_value<Index>(arrays.row_starts, row + 1);

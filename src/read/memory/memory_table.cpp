@@ -48,7 +48,7 @@ class MemorySource final : public ColumnarSource {
   [[nodiscard]] const InputFile* file() const override { return nullptr; }
   [[nodiscard]] uint64_t rows() const override { return table_.rows; }
   [[nodiscard]] std::span<const ColumnField> columns() const override { return fields_; }
-  [[nodiscard]] const SparseRows* sparse_rows() const override {
+  [[nodiscard]] const SparseView* sparse_rows() const override {
     return table_.sparse ? &*table_.sparse : nullptr;
   }
 

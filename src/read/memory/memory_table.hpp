@@ -31,7 +31,7 @@ struct MemoryTable {
   /// Otherwise they are `f0`, `f1` and so on.
   bool has_names = true;
   /// In place of columns.
-  std::optional<SparseRows> sparse;
+  std::optional<SparseView> sparse;
   /// The columns that stand beside it, by the key of their role.
   std::map<std::string, MemoryColumn, std::less<>> roles;
 };
