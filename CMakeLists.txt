@@ -16,6 +16,7 @@ include(cmake/dependencies.cmake)
 include(cmake/targets.cmake)
 
 add_subdirectory(src)
+target_compile_definitions(boostbin_api PRIVATE BOOSTBIN_VERSION="${PROJECT_VERSION}")
 add_subdirectory(apps/boostbin)
 if(BOOSTBIN_HAS_MPI)
   add_subdirectory(apps/boostbin-mpi)

@@ -21,6 +21,7 @@ install(DIRECTORY docs TYPE DOC)
 install(FILES CHANGELOG.md CONTRIBUTING.md LICENSE NOTICE README.md TYPE DOC)
 # The pages link to these.
 install(FILES data/README.md DESTINATION ${CMAKE_INSTALL_DOCDIR}/data)
+install(FILES examples/c/rents.c DESTINATION ${CMAKE_INSTALL_DOCDIR}/examples/c)
 install(FILES examples/library/flights.cpp DESTINATION ${CMAKE_INSTALL_DOCDIR}/examples/library)
 
 # The program itself prints its manual page and completions, so the build must be able to run it.

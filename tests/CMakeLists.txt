@@ -20,7 +20,7 @@ boostbin_test(tree USES boostbin_cpu test_oracles)
 boostbin_test(cpu USES boostbin_cpu test_oracles)
 boostbin_test(training USES boostbin_api test_command test_random_data)
 
-foreach(folder cuda exchange cli cluster bench)
+foreach(folder cuda exchange cli library cluster bench)
   add_subdirectory(${folder})
 endforeach()
 
