@@ -1,7 +1,6 @@
 #include "boostbin/bin.hpp"
 
 #include <memory>
-#include <optional>
 
 #include "boostbin/error.hpp"
 #include "boostbin/train.hpp"
@@ -13,7 +12,7 @@
 #include "runtime/stage_timer.hpp"
 #include "storage/output_file.hpp"
 #include "text/counted.hpp"
-#include "training/load_table.hpp"
+#include "training/load.hpp"
 #include "training/open_device.hpp"
 
 namespace boostbin {
@@ -36,7 +35,7 @@ void make_bin_cache(Parameters parameters, const std::string& output) {
 
   uint32_t rows = 0;
   with_threads(*parameters.machine.threads, [&] {
-    const Problem problem = load_table(parameters, std::nullopt, *device);
+    const Problem problem = Loader{*device}.load_table(parameters);
     parameters.task.objective = problem.start.objective;
     validate(parameters);
     const Dataset& data = problem.training.data;

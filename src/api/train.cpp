@@ -16,7 +16,6 @@
 #include "runtime/stage_timer.hpp"
 #include "storage/output_file.hpp"
 #include "training/open_device.hpp"
-#include "training/scale_limits.hpp"
 #include "training/train.hpp"
 
 namespace boostbin {

@@ -1,6 +1,10 @@
 #include "boosting/boosting.hpp"
 
+#include <fmt/core.h>
+
+#include <algorithm>
 #include <span>
+#include <string>
 #include <utility>
 #include <vector>
 
@@ -9,12 +13,62 @@
 #include "boosting/boosting_run.hpp"
 #include "boosting/early_stopping.hpp"
 #include "boosting/memory_budget.hpp"
-#include "boosting/round_log.hpp"
 #include "runtime/interrupt.hpp"
 #include "runtime/log.hpp"
+#include "runtime/progress_bar.hpp"
 #include "runtime/stage_timer.hpp"
 
 namespace boostbin {
+namespace {
+
+/// Tells the user how boosting is going: by a bar on a terminal, and else by a line now and then.
+class RoundLog {
+ public:
+  /// `metrics` are those of the validation rows, if any. The rounds are those after `first`.
+  RoundLog(const Plan& plan, const Problem& problem, std::span<const Metric> metrics, size_t first)
+      : plan_(plan),
+        problem_(problem),
+        metrics_(metrics),
+        first_(first),
+        // It works out metrics when the clock says so, and other ranks would not join in.
+        bar_(problem.training.data.targets.cluster().is_alone()) {}
+
+  void report(BoostingRun& run) {
+    const size_t round = run.model().rounds();
+    const size_t every = std::clamp<size_t>((first_ + *plan_.boosting.rounds) / 10, 1, 100);
+    const log::Level level = round % every == 0 ? bar_.line_level() : log::Level::detail;
+    if (log::enabled(level)) log::write(level, line(run, problem_.validation.has_value()));
+    bar_.show(static_cast<double>(round - first_) / *plan_.boosting.rounds, [&] {
+      if (metrics_.empty())
+        metrics_ = {&training_loss_.emplace(metrics_of(plan_, problem_).front()), 1};
+      return line(run, true);
+    });
+  }
+
+ private:
+  std::string line(BoostingRun& run, bool with_metrics) const {
+    std::string text =
+        fmt::format("round {}/{}", run.model().rounds(), first_ + *plan_.boosting.rounds);
+    if (!with_metrics) return text;
+    const StageTimer timer("metrics");
+    const RowSet rows = problem_.validation ? RowSet::validation : RowSet::training;
+    for (const Metric& metric : metrics_) {
+      text += fmt::format("  {} {} {:.6g}", problem_.validation ? "valid" : "train", metric.name,
+                          metric.evaluate(run.margins(rows)));
+    }
+    return text;
+  }
+
+  const Plan& plan_;
+  const Problem& problem_;
+  std::span<const Metric> metrics_;
+  /// Made when the bar first needs it.
+  std::optional<Metric> training_loss_;
+  size_t first_;
+  ProgressBar bar_;
+};
+
+}  // namespace
 
 Boosted boost(const Plan& plan, const Problem& problem, Device& device, Run purpose,
               std::optional<Checkpoint> resumed) {
@@ -24,13 +78,13 @@ Boosted boost(const Plan& plan, const Problem& problem, Device& device, Run purp
   if (purpose == Run::final && !plan.boosting.checkpoint->empty()) {
     checkpointed.emplace(plan, problem, std::exchange(resumed, {}));
   }
-  std::vector<Metric> metrics;
-  if (problem.validation) metrics = metrics_of(plan, problem);
+  const std::vector<Metric> metrics =
+      problem.validation ? metrics_of(plan, problem) : std::vector<Metric>();
   BoostingRun run(plan, problem, device);
   const size_t first = run.model().rounds();
   const size_t last = first + *plan.boosting.rounds;
   std::optional<RoundLog> round_log;
-  if (purpose == Run::final) round_log.emplace(plan.task, problem, metrics, first, last);
+  if (purpose == Run::final) round_log.emplace(plan, problem, metrics, first);
 
   RowVector<double> kept_margins;
   EarlyStopping stopping([&](size_t) { return patience; });

@@ -53,6 +53,27 @@ size_t copies_of(const Schema& schema) {
 
 }  // namespace
 
+void check_scale(const Parameters& parameters, ObjectiveKind objective, const Cluster& cluster) {
+  if (!cluster.is_alone() && traits_of(objective).kind == TaskKind::survival) {
+    throw UsageError(
+        "the cox objective cannot run on several ranks, as each row's gradient depends on all the "
+        "others",
+        "train it with boostbin, in one process");
+  }
+  if (parameters.machine.memory_limit->empty()) return;
+  const auto refuse = [](std::string_view what, std::string_view remedy) {
+    throw UsageError(fmt::format("memory_limit cannot be kept {}", what),
+                     fmt::format("leave out --memory-limit, or {}", remedy));
+  };
+  if (!cluster.is_alone()) refuse("on several ranks", "use boostbin, in one process");
+  if (*parameters.machine.device != "cpu") refuse("on a GPU", "use --device cpu");
+  if (traits_of(objective).sorts_rows && *parameters.boosting.rounds > 0) {
+    refuse(fmt::format("with the {} objective, which sorts the rows in every round",
+                       name_of(objective)),
+           "choose another objective");
+  }
+}
+
 std::unique_ptr<Pager> open_pager(const MachineParameters& machine) {
   if (machine.memory_limit->empty()) return nullptr;
   return std::make_unique<Pager>(parse_byte_size(*machine.memory_limit), *machine.temp_dir);

@@ -17,6 +17,9 @@
 
 namespace boostbin {
 
+/// Refuses, by name, what cannot run under `memory_limit` or on several ranks.
+void check_scale(const Parameters& parameters, ObjectiveKind objective, const Cluster& cluster);
+
 /// Null without `memory_limit`.
 std::unique_ptr<Pager> open_pager(const MachineParameters& machine);
 

@@ -61,7 +61,7 @@ Study::Study(Parameters parameters, const Folding& folding, const Names& keep) {
   for (const std::string& name : keep) side_.push_back({name, "--keep"});
   if (!folding.group_column.empty()) side_.push_back({folding.group_column, "--fold-by"});
   if (!folding.time_column.empty()) side_.push_back({folding.time_column, "--time", true});
-  Loaded loaded = load(parameters, *device_, side_);
+  Loaded loaded = Loader{.device = *device_, .side = side_}.load(parameters);
   plan_ = std::move(loaded.plan);
   table_ = std::move(loaded.problem);
   folds_ = make_folds(folding);

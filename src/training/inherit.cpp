@@ -4,7 +4,6 @@
 
 #include <string>
 #include <string_view>
-#include <utility>
 #include <vector>
 
 #include "boostbin/error.hpp"
@@ -116,7 +115,7 @@ void inherit_constraint(std::string_view key, const Setting<T>& from, Setting<T>
 
 }  // namespace
 
-Continuation inherit_settings(Model initial, Parameters parameters) {
+Parameters with_inherited_settings(Parameters parameters, Model& initial) {
   const Parameters before = parse_settings(initial.settings);
   inherit("objective", before.task.objective, parameters.task.objective);
   inherit("quantiles", before.task.quantiles, parameters.task.quantiles);
@@ -127,7 +126,7 @@ Continuation inherit_settings(Model initial, Parameters parameters) {
   inherit_columns(before.columns, initial.schema, parameters.columns);
   inherit_constraint("monotone", before.tree.monotone, parameters.tree.monotone);
   inherit_constraint("interactions", before.tree.interactions, parameters.tree.interactions);
-  return {std::move(initial), std::move(parameters)};
+  return parameters;
 }
 
 }  // namespace boostbin

@@ -5,14 +5,9 @@
 
 namespace boostbin {
 
-struct Continuation {
-  Model initial;
-  Parameters parameters;
-};
-
 /// Makes a continued model and the new run's keys agree, so that no key is silently passed over.
 /// Keys that were left out come from the model, and the model takes the columns that only describe
 /// training rows. Throws `UsageError` if a key asks for another loss or schema.
-Continuation inherit_settings(Model initial, Parameters parameters);
+Parameters with_inherited_settings(Parameters parameters, Model& initial);
 
 }  // namespace boostbin

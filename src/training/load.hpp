@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <span>
 
 #include "config/plan.hpp"
@@ -16,9 +17,23 @@ struct Loaded {
   Problem problem;
 };
 
-/// Reads a table or a bin cache, and `init_model`, and resolves the keys that follow from those and
-/// from other keys. The `side` columns are filled in from `data`.
-Loaded load(Parameters parameters, Device& device, std::span<SideColumn> side = {},
-            Cluster& cluster = lone_process(), const GivenTables& tables = {});
+/// Reads and bins `data` and `valid`. Each rank of the cluster gets a shard of the rows.
+struct Loader {
+  Device& device;
+  Cluster& cluster = lone_process();
+  GivenTables tables = {};
+  /// These are filled in from `data`.
+  std::span<SideColumn> side = {};
+
+  /// Takes a table or a bin cache, and `init_model`, and resolves the keys that follow from those
+  /// and from other keys.
+  [[nodiscard]] Loaded load(Parameters parameters) const;
+  /// `initial` is the model to continue, if any.
+  [[nodiscard]] Problem load_table(const Parameters& parameters,
+                                   std::optional<Model> initial = {}) const;
+};
+
+/// Whether `data` is a bin cache. Throws `UsageError` for a use of one that cannot work.
+bool trains_on_cache(const Parameters& parameters, std::span<const SideColumn> side = {});
 
 }  // namespace boostbin

@@ -18,7 +18,6 @@
 #include "training/defaults.hpp"
 #include "training/fit.hpp"
 #include "training/load.hpp"
-#include "training/load_cache.hpp"
 
 namespace boostbin {
 namespace {
@@ -86,7 +85,7 @@ Trained train_model(const Parameters& parameters, Device& device, Cluster& clust
   const Stopwatch watch;
   check_ranks_agree(parameters, cluster);
   std::optional<Checkpoint> resumed = checkpoint_to_resume(parameters.boosting, cluster);
-  auto [plan, problem] = load(parameters, device, {}, cluster, tables);
+  auto [plan, problem] = Loader{device, cluster, tables}.load(parameters);
   TrainingReport report{.load_seconds = watch.seconds()};
 
   Fitted fitted = fit(std::move(plan), std::move(problem), device, Run::final, std::move(resumed));

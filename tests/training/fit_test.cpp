@@ -46,7 +46,7 @@ class Fit : public testing::Test {
     space.write("d.csv", csv);
     Parameters parameters = parse_settings("label = 'y'\ncategories = 'target'\n" + settings);
     parameters.data = Names{space.path("d.csv")};
-    return load(parameters, *device);
+    return Loader{*device}.load(parameters);
   }
 
   Workspace space;
