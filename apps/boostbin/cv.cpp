@@ -1,6 +1,8 @@
+#include <exception>
 #include <memory>
 
 #include "boostbin/error.hpp"
+#include "costly_result.hpp"
 #include "options.hpp"
 #include "print/json_output.hpp"
 #include "print/text_output.hpp"
@@ -37,9 +39,18 @@ void run_cv(CvRequest& request) {
   const Parameters& parameters = request.training.read();
   request.training.protect_config(request.output);
   check_output_path(request.output, training_inputs(parameters));
-  const CrossValidation result =
-      cross_validate(parameters, request.folding.folding(), wanted_predictions(request));
-  write_file(request.output, request.json ? folds_json(result) : folds_text(result));
+  // Neither output is lost because the other cannot be written.
+  std::exception_ptr failure;
+  cross_validate(parameters, request.folding.folding(), wanted_predictions(request),
+                 [&](const CrossValidation& result) {
+                   try {
+                     write_costly_result(request.output,
+                                         request.json ? folds_json(result) : folds_text(result));
+                   } catch (const DataError&) {
+                     failure = std::current_exception();
+                   }
+                 });
+  if (failure) std::rethrow_exception(failure);
 }
 
 }  // namespace

@@ -3,6 +3,7 @@
 #include <memory>
 
 #include "boostbin/error.hpp"
+#include "costly_result.hpp"
 #include "options.hpp"
 #include "runtime/interrupt.hpp"
 #include "storage/output_file.hpp"
@@ -36,7 +37,7 @@ void run_tune(TuneRequest& request) {
   const Parameters& parameters = request.training.read();
   request.training.protect_config(request.output);
   check_output_path(request.output, training_inputs(parameters));
-  write_file(request.output, tune(parameters, request.folding.folding(), request.budget));
+  write_costly_result(request.output, tune(parameters, request.folding.folding(), request.budget));
   throw_if_interrupted("the best config so far is written");
 }
 

@@ -4,6 +4,7 @@
 // `Error`.
 
 #include <cstddef>
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -39,9 +40,11 @@ struct CrossValidation {
 };
 
 /// Trains as `train` would on the rows outside each fold, and measures the model on the fold.
-/// Writes each row's out-of-fold prediction if `predictions` is given.
+/// Writes each row's out-of-fold prediction if `predictions` is given. `on_result` is called before
+/// that, so that a failure to write need not lose the result.
 CrossValidation cross_validate(const Parameters& parameters, const Folding& folding,
-                               const std::optional<PredictionOutput>& predictions = {});
+                               const std::optional<PredictionOutput>& predictions = {},
+                               const std::function<void(const CrossValidation&)>& on_result = {});
 
 /// A search ends at whichever limit it meets first. With neither, it makes 30 trials.
 struct Budget {

@@ -66,13 +66,15 @@ std::string tuned_config(const Study& study, const Tuned& tuned, Parameters give
 }  // namespace
 
 CrossValidation cross_validate(const Parameters& parameters, const Folding& folding,
-                               const std::optional<PredictionOutput>& predictions) {
+                               const std::optional<PredictionOutput>& predictions,
+                               const std::function<void(const CrossValidation&)>& on_result) {
   if (predictions) check_output_path(predictions->path, training_inputs(parameters));
   if (predictions) check_csv_path(predictions->path);
   ScoredFolds scored;
   with_threads(*parameters.machine.threads, [&] {
     const Study study(parameters, folding, predictions ? predictions->keep : Names{});
     scored = score_folds(study, predictions.has_value());
+    if (on_result) on_result(scored.validation);
     if (predictions) write_out_of_fold(study, scored.margins, *predictions);
   });
   log_stage_times();
