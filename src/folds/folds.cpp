@@ -10,7 +10,6 @@
 
 #include "base/random.hpp"
 #include "boostbin/error.hpp"
-#include "runtime/log.hpp"
 #include "text/cells.hpp"
 #include "text/names.hpp"
 #include "text/spelling.hpp"
@@ -52,14 +51,22 @@ void place_groups(std::map<std::string_view, NamedGroup>& groups, uint32_t count
   }
 }
 
-void warn_of_twin_groups(const std::map<std::string_view, NamedGroup>& groups) {
-  Names names;
-  for (const auto& [name, group] : groups) names.emplace_back(name);
-  const std::vector<std::vector<size_t>> twins = twin_groups(names);
-  if (twins.empty()) return;
-  log::warning(
-      "--fold-by: {} and {} are nearly the same, but may be in two folds; spell them alike",
-      shown(names[twins[0][0]]), shown(names[twins[0][1]]));
+/// Each row's group. Names that are nearly the same, as `P0` and `p0` are, make one: parting one
+/// group would leak its labels, while joining two does no harm.
+std::vector<std::string_view> groups_of(std::span<const std::string> names) {
+  std::map<std::string_view, std::string_view> group_of_name;
+  for (const std::string& name : names)
+    group_of_name.emplace(without_blanks(name), without_blanks(name));
+  Names distinct;
+  for (const auto& [name, group] : group_of_name) distinct.emplace_back(name);
+  for (const std::vector<size_t>& twins : twin_groups(distinct)) {
+    for (const size_t twin : twins)
+      group_of_name.at(distinct[twin]) = group_of_name.at(distinct[twins[0]]);
+  }
+  std::vector<std::string_view> groups;
+  groups.reserve(names.size());
+  for (const std::string& name : names) groups.push_back(group_of_name.at(without_blanks(name)));
+  return groups;
 }
 
 }  // namespace
@@ -90,20 +97,20 @@ RowVector<uint32_t> Folds::held_out_rows(uint32_t fold) const {
 Folds grouped_folds(const Targets& targets, std::span<const std::string> names, uint32_t count,
                     int64_t seed) {
   std::map<std::string_view, NamedGroup> groups;
-  for (const std::string& name : names) ++groups[without_blanks(name)].rows;
+  const std::vector<std::string_view> group_of_row = groups_of(names);
+  for (const std::string_view name : group_of_row) ++groups[name].rows;
   check_enough(groups.size(), count, "values in the --fold-by column", count);
   const RowVector<uint32_t> firsts = first_rows_of_queries(targets);
   for (size_t row = 0; row < firsts.size(); ++row) {
-    if (without_blanks(names[row]) == without_blanks(names[firsts[row]])) continue;
+    if (group_of_row[row] == group_of_row[firsts[row]]) continue;
     throw DataError(fmt::format("one query has both {} and {} in the --fold-by column",
                                 shown(names[firsts[row]]), shown(names[row])),
                     "a query must lie in one fold: choose another column, or leave --fold-by out");
   }
 
-  warn_of_twin_groups(groups);
   place_groups(groups, count, seed);
   Folds folds{count};
-  for (const std::string& name : names) folds.of_row.push_back(groups[without_blanks(name)].fold);
+  for (const std::string_view name : group_of_row) folds.of_row.push_back(groups[name].fold);
   return folds;
 }
 

@@ -132,13 +132,32 @@ TEST(Cv, AFoldsLabelsNeverReachItsOwnPredictions) {
   EXPECT_EQ(outcome.status, 0) << outcome;
 }
 
-TEST(Cv, WarnsOfTwinGroupsAndRepeatsNoName) {
+TEST(Cv, KeepsTwinGroupsTogetherAndRepeatsNoName) {
   const Workspace work;
   const Outcome outcome =
       work.run("cv --label y --fold-by fold --folds 2 --rounds 0 --predictions p --keep fold",
                "fold,y\nP0,7\np0,7\nP1,7\n");
-  EXPECT_THAT(outcome.errors, testing::HasSubstr("--fold-by: 'P0' and 'p0' are nearly the same"));
-  EXPECT_THAT(work.read("p"), testing::StartsWith("fold_,fold,prediction\n"));
+  EXPECT_EQ(outcome.status, 0) << outcome;
+  EXPECT_EQ(work.read("p"), "fold_,fold,prediction\nP0,1,7\np0,1,7\nP1,2,7\n");
+}
+
+TEST(Cv, AFullDiskLosesNeitherTheTableNorThePredictionsNorATunedConfig) {
+  const Workspace work;
+  work.write("d.csv", "x,y\n1,7\n5,3\n2,8\n9,1\n");
+  const std::string job = " --data d.csv --label y --folds 2 --rounds 1 --quiet ";
+  const std::string table = work.output_of("cv" + job + "--predictions expected");
+  const Outcome no_predictions = work.run("cv" + job + "--predictions /dev/full");
+  EXPECT_EQ(no_predictions.status, 1);
+  EXPECT_EQ(no_predictions.output, table);
+
+  const Outcome no_table = work.run("cv" + job + "--output /dev/full --predictions p");
+  EXPECT_EQ(no_table.status, 1);
+  EXPECT_THAT(no_table.errors, testing::HasSubstr(table));
+  EXPECT_EQ(work.read("p"), work.read("expected"));
+
+  const Outcome no_config = work.run("tune" + job + "--trials 1 > /dev/full");
+  EXPECT_EQ(no_config.status, 1);
+  EXPECT_THAT(no_config.errors, testing::HasSubstr(work.output_of("tune" + job + "--trials 1")));
 }
 
 TEST(Tune, AFailureLeavesTrainAConfigThatItRefuses) {
