@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "api/train_together.hpp"
+#include "boosting/checkpoint_file.hpp"
 #include "boosting/memory_budget.hpp"
 #include "config/settings.hpp"
 #include "model/model_file.hpp"
@@ -29,6 +30,7 @@ void check_outputs(const Parameters& parameters) {
     inputs.push_back(*boosting.checkpoint);
   }
   check_output_path(*parameters.model, inputs);
+  protect_unfinished_checkpoint(parameters);
 }
 
 int threads_for(const MachineParameters& machine, const Cluster& cluster) {
@@ -64,7 +66,10 @@ TrainingReport train_together(Parameters parameters, Cluster& cluster) {
   Trained trained;
   with_threads(threads_for(parameters.machine, cluster),
                [&] { trained = train_model(parameters, *device, cluster); });
-  if (cluster.is_root()) save_model(std::move(trained.model), *parameters.model);
+  if (cluster.is_root()) {
+    save_model(std::move(trained.model), *parameters.model);
+    mark_checkpoint_finished(*parameters.boosting.checkpoint);
+  }
   warn_if_limit_was_passed();
   trained.report.total_seconds = watch.seconds();
   log_stage_times();

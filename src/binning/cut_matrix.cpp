@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <limits>
 #include <numeric>
+#include <set>
 
 #include "base/check.hpp"
 #include "boostbin/error.hpp"
@@ -35,6 +36,29 @@ void CutMatrix::add_categorical(std::span<const uint32_t> category_rows) {
 void CutMatrix::make_last_sparse(Bin common) {
   features_.back().sparse = true;
   features_.back().common = common;
+}
+
+CutMatrix CutMatrix::refined(std::span<const std::vector<float>> more) const {
+  CutMatrix finer;
+  for (size_t feature = 0; feature < features_.size(); ++feature) {
+    const FeatureBins& bins = features_[feature];
+    Bin common = bins.common;
+    if (bins.categorical) {
+      finer.add(bins.count, true);
+      finer.category_bins_.back() = category_bins_[feature];
+    } else {
+      std::set<float> edges(cuts_[feature].begin(), cuts_[feature].end());
+      edges.insert(more[feature].begin(), more[feature].end());
+      if (edges.size() + 2 > std::numeric_limits<Bin>::max()) {
+        throw DataError("a column needs more than 65,535 bins");
+      }
+      finer.add_numeric(std::vector(edges.begin(), edges.end()));
+      // An entry that is left out of a sparse row is zero or missing.
+      common = common == bins.missing() ? finer.features_.back().missing() : finer.bin(feature, 0);
+    }
+    if (bins.sparse) finer.make_last_sparse(common);
+  }
+  return finer;
 }
 
 void CutMatrix::add(size_t bins, bool categorical) {

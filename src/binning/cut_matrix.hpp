@@ -18,6 +18,8 @@ class CutMatrix {
   void add_categorical(std::span<const uint32_t> category_rows);
   /// Stores the last feature as sparse entries, without its bin `common`.
   void make_last_sparse(Bin common);
+  /// These bins, cut also at `more`, which has a list in any order for each feature.
+  [[nodiscard]] CutMatrix refined(std::span<const std::vector<float>> more) const;
 
   [[nodiscard]] std::span<const FeatureBins> features() const { return features_; }
   [[nodiscard]] uint32_t total_bins() const {

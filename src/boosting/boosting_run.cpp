@@ -6,6 +6,7 @@
 #include "boosting/memory_budget.hpp"
 #include "features/constraints.hpp"
 #include "features/target_encoding.hpp"
+#include "runtime/interrupt.hpp"
 #include "runtime/stage_timer.hpp"
 #include "tree/model_tree.hpp"
 #include "tree/refit.hpp"
@@ -34,7 +35,7 @@ BoostingRun::BoostingRun(const Plan& plan, const Problem& problem, Device& devic
           make_objective(plan.task, problem.training.data.targets, model_.schema.classes.size())),
       losses_(objective_->pointwise_losses()),
       directions_(monotone_directions(plan.tree, model_)),
-      features_(problem.training.data.varying_features(), bins_.features().size(), plan.sampling,
+      features_(problem.offered_features(), bins_.features().size(), plan.sampling,
                 interaction_groups(plan.tree, model_)) {
   const StageTimer timer("lay out");
   if (model_.intercepts.empty()) model_.intercepts = objective_->intercepts();
@@ -143,6 +144,13 @@ void BoostingRun::replay_round(std::span<const Tree> trees) {
     backend_->start_tree(tree_plan_, {.may_expand = false});
     backend_->finish_tree(to_grown_tree(trees[output], bins_.cuts));
     model_.trees.push_back(trees[output]);
+  }
+}
+
+void BoostingRun::replay(const Model& model) {
+  while (model_.rounds() < model.rounds()) {
+    throw_if_interrupted();
+    replay_round(std::span(model.trees).subspan(model_.trees.size(), model.outputs()));
   }
 }
 

@@ -37,6 +37,8 @@ class BoostingRun {
   void step();
   /// Adds trees that an earlier run grew on the same problem.
   void replay_round(std::span<const Tree> trees);
+  /// The same for all the rounds that `model` has beyond this run's.
+  void replay(const Model& model);
   /// Empties the last round's trees, for a run that wants only margins.
   void forget_round();
 

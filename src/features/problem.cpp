@@ -22,6 +22,15 @@ Examples Examples::subset(std::span<const uint32_t> rows) const {
   return picked;
 }
 
+std::vector<uint32_t> Problem::offered_features() const {
+  std::vector<uint32_t> features = training.data.varying_features();
+  const size_t columns = start.schema.columns.size();
+  std::erase_if(features, [&](uint32_t feature) {
+    return feature >= columns && feature < columns + retired_lookups;
+  });
+  return features;
+}
+
 Problem Problem::fold(const Folds& folds, uint32_t number) const {
   Problem part{start, training.subset(folds.training_rows(number))};
   part.validation = training.subset(folds.held_out_rows(number));

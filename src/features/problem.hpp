@@ -1,8 +1,10 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <optional>
 #include <span>
+#include <vector>
 
 #include "binning/bin_matrix.hpp"
 #include "folds/folds.hpp"
@@ -28,7 +30,11 @@ struct Problem {
   Model start;
   Examples training;
   std::optional<Examples> validation;
+  /// The first so many lookups may hold the labels of these very rows, so no new tree reads them.
+  size_t retired_lookups = 0;
 
+  /// Collective. The features that new trees may split, rising.
+  [[nodiscard]] std::vector<uint32_t> offered_features() const;
   /// Copies of the training rows: the fold's own as validation rows, and those it is learned from.
   [[nodiscard]] Problem fold(const Folds& folds, uint32_t number) const;
 };

@@ -239,7 +239,7 @@ bool has_many_categories(const Column& column) { return column.categories.size()
 
 void add_target_encodings(const Parameters& parameters, Problem& problem, Device& device) {
   // An earlier model's encodings may hold the labels of these very rows.
-  for (size_t lookup = 0; lookup < problem.start.lookups.size(); ++lookup) {
+  for (size_t lookup = problem.retired_lookups; lookup < problem.start.lookups.size(); ++lookup) {
     append_feature(problem.training.data.bins, {}, {});
   }
   if (*parameters.tree.categories == Categories::target &&

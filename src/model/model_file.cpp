@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <iterator>
 #include <utility>
 
 #include "model/schema_file.hpp"
@@ -86,7 +87,7 @@ void read_lookups(ByteReader& reader, Model& model) {
   }
 }
 
-ByteWriter tree_section(const std::vector<Tree>& trees) {
+ByteWriter tree_section(std::span<const Tree> trees) {
   ByteWriter writer;
   writer.put_count(trees.size());
   for (const Tree& tree : trees) {
@@ -147,9 +148,10 @@ Tree read_tree(ByteReader& reader, const Model& model) {
 }
 
 void read_trees(ByteReader& reader, Model& model) {
-  model.trees.resize(reader.get_count(least_node_bytes));
-  reader.require(model.trees.size() % model.outputs() == 0, "the last round is incomplete");
-  for (Tree& tree : model.trees) tree = read_tree(reader, model);
+  std::vector<Tree> trees(reader.get_count(least_node_bytes));
+  reader.require(trees.size() % model.outputs() == 0, "the last round is incomplete");
+  for (Tree& tree : trees) tree = read_tree(reader, model);
+  std::ranges::move(trees, std::back_inserter(model.trees));
 }
 
 }  // namespace
@@ -175,6 +177,10 @@ Model decode_model(std::string_view bytes, const std::string& path, Checksum che
   container.finish();
   return model;
 }
+
+ByteWriter encode_rounds(std::span<const Tree> trees) { return tree_section(trees); }
+
+void decode_rounds(ByteReader& reader, Model& model) { read_trees(reader, model); }
 
 void save_model(Model model, const std::string& path) {
   const std::string bytes = encode_model(model);

@@ -2,6 +2,7 @@
 
 // The model file, which docs/formats.md describes.
 
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -18,6 +19,10 @@ std::string encode_model(const Model& model, std::string_view settings);
 /// Throws `DataError`, naming `path`. Only a fuzzer ignores the checksum.
 Model decode_model(std::string_view bytes, const std::string& path = "model",
                    Checksum checksum = Checksum::verify);
+
+/// Whole rounds of trees by themselves, which `decode_rounds` checks and adds to their model.
+ByteWriter encode_rounds(std::span<const Tree> trees);
+void decode_rounds(ByteReader& reader, Model& model);
 
 /// Replaces `path` all at once, or not at all.
 void save_model(Model model, const std::string& path);

@@ -11,8 +11,8 @@
 #include "config/settings.hpp"
 #include "features/target_encoding.hpp"
 #include "folds/folds.hpp"
-#include "runtime/interrupt.hpp"
 #include "runtime/log.hpp"
+#include "training/other_rules.hpp"
 
 namespace boostbin {
 namespace {
@@ -68,7 +68,11 @@ Fitted fit(Plan plan, Problem problem, Device& device, Run purpose,
   RowVector<float>& weights = problem.training.data.targets.weights;
   std::optional<RowVector<float>> plain_weights;
   if (!plan.task.class_weight->empty()) plain_weights = weights;
-  prepare(plan, problem, device);
+  if (resumed && resumed->has_other_rules()) {
+    prepare_to_resume(*resumed, plan, problem, device);
+  } else {
+    prepare(plan, problem, device);
+  }
   Boosted boosted = boost(plan, problem, device, purpose, std::move(resumed));
   if (plain_weights) weights = std::move(*plain_weights);
   return {std::move(boosted), std::move(plan), std::move(problem)};
@@ -83,10 +87,7 @@ RowVector<double> margins_on(Fitted fitted, Examples others, Device& device) {
   problem.validation.reset();
 
   BoostingRun run(fitted.plan, problem, device);
-  while (run.model().rounds() < model.rounds()) {
-    throw_if_interrupted();
-    run.replay_round(std::span(model.trees).subspan(run.model().trees.size(), model.outputs()));
-  }
+  run.replay(model);
   const std::span<const double> margins = run.margins(RowSet::training);
   return {margins.begin(), margins.end()};
 }

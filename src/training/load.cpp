@@ -26,6 +26,7 @@
 #include "text/counted.hpp"
 #include "training/defaults.hpp"
 #include "training/inherit.hpp"
+#include "training/other_rules.hpp"
 
 namespace boostbin {
 namespace {
@@ -147,8 +148,9 @@ bool trains_on_cache(const Parameters& parameters, std::span<const SideColumn> s
 Problem Loader::load_table(const Parameters& parameters, std::optional<Model> initial) const {
   const std::unique_ptr<Binner> binner = device.make_binner();
   Table table(*parameters.data, parameters, cluster, tables.data);
-  const auto [survey, cuts] =
-      survey_and_cut(table, parameters, initial ? &*initial : nullptr, *binner);
+  const Model* known = earlier != nullptr ? &earlier->model : nullptr;
+  auto [survey, cuts] = survey_and_cut(table, parameters, initial ? &*initial : known, *binner);
+  if (earlier != nullptr) cuts = with_thresholds(cuts, earlier->model);
   // The sketch's many small arrays would otherwise stay resident for the whole run.
   malloc_trim(0);
 
@@ -171,6 +173,13 @@ Loaded Loader::load(Parameters parameters) const {
     require_same_file(cluster, path, [&] { return encode_model(*initial); });
     parameters = with_inherited_settings(parameters, *initial);
   }
+  if (earlier != nullptr) {
+    // A label or an objective that differs would only be passed over under the saved schema.
+    Parameters filled = filled_from(parameters, earlier->settings);
+    filled.boosting.early_stopping = earlier->settings.boosting.early_stopping;
+    check_same_settings(*earlier, filled);
+    parameters.tree.max_bins = filled.tree.max_bins;
+  }
   check_metrics(parameters.task);
   Problem problem;
   if (is_cached) {
@@ -183,6 +192,8 @@ Loaded Loader::load(Parameters parameters) const {
   if (problem.start.task().kind == TaskKind::ranking) keep_queries_whole(problem.training);
 
   Plan plan = make_plan(parameters, problem.start.objective);
+  // The defaults may have changed since.
+  if (earlier != nullptr) plan = Plan{filled_from(plan, earlier->settings)};
   validate(plan);
   // A metric that these rows cannot serve is refused now, and not after the last round.
   if (!plan.task.metric->empty()) metrics_of(plan, problem);

@@ -3,6 +3,7 @@
 #include <optional>
 #include <span>
 
+#include "boosting/checkpoint.hpp"
 #include "config/plan.hpp"
 #include "data/side_column.hpp"
 #include "features/problem.hpp"
@@ -24,6 +25,8 @@ struct Loader {
   GivenTables tables = {};
   /// These are filled in from `data`.
   std::span<SideColumn> side = {};
+  /// A checkpoint that `has_other_rules`, whose schema and settings the run must keep.
+  const Checkpoint* earlier = nullptr;
 
   /// Takes a table or a bin cache, and `init_model`, and resolves the keys that follow from those
   /// and from other keys.

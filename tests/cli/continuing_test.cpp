@@ -163,5 +163,53 @@ TEST_F(Continuing, ResumingWithOtherDataOrSettingsIsRefused) {
   EXPECT_EQ(space.run(saving).status, 1);
 }
 
+TEST_F(Continuing, OnlyAFinishedRunsCheckpointIsReplaced) {
+  const std::string job = train + "--rounds 10 --checkpoint run.ckpt --checkpoint-every 4 ";
+  // The run has not finished until its model is written.
+  EXPECT_EQ(space.run(job + "--model /dev/full").status, 1);
+  const std::string unfinished = space.read("run.ckpt");
+  EXPECT_THAT(space.run(job), is_refusal(2, "a run that did not finish"));
+  EXPECT_EQ(space.read("run.ckpt"), unfinished);
+
+  space.output_of(job + "--resume");
+  space.output_of(job + "--seed 2");
+  space.output_of(job + "--seed 3");
+  EXPECT_THAT(space.run(job + "--seed 3 --resume").errors, HasSubstr("resuming from"));
+}
+
+TEST_F(Continuing, ACheckpointGrowsByAppendingAndResumesWhereverItIsCut) {
+  const std::string job =
+      "train --data v.csv --label y --rounds 6 --max-depth 1 --checkpoint run.ckpt "
+      "--checkpoint-every 1 --resume";
+  space.output_of(job + " --model unbroken.bin");
+  const std::string whole = space.read("run.ckpt");
+  for (size_t size = whole.find("BBINCKPT", 1); size < whole.size(); size += 67) {
+    space.write("run.ckpt", whole.substr(0, size));
+    EXPECT_THAT(space.run(job).errors, HasSubstr("resuming from")) << size;
+    EXPECT_TRUE(space.read("model.bin") == space.read("unbroken.bin")) << size;
+  }
+  // The model is stored once, with the first round, and then comes a record for each other round.
+  EXPECT_EQ(whole.find("BOOSTBIN"), whole.rfind("BOOSTBIN"));
+  size_t records = 0;
+  for (size_t at = 0; at != std::string::npos; at = whole.find("BBINCKPT", at + 1)) ++records;
+  EXPECT_EQ(records, 7);
+}
+
+TEST_F(Continuing, ACheckpointThatCannotBeWrittenDoesNotEndTraining) {
+  const std::string job = train + "--rounds 12 --max-depth 3 --checkpoint-every 2 --checkpoint ";
+  const Outcome full = space.run(job + "/dev/full --model unbroken.bin");
+  EXPECT_EQ(full.status, 0) << full;
+  EXPECT_THAT(full.errors, HasSubstr("training goes on"));
+  EXPECT_EQ(full.errors.find("training goes on"), full.errors.rfind("training goes on"));
+
+  // Here the disk fills part of the way through, and what was saved by then still resumes.
+  const Outcome filled =
+      space.shell("(ulimit -f 3; boostbin " + job + "run.ckpt --model -) | cat > model.bin");
+  EXPECT_THAT(filled.errors, HasSubstr("training goes on"));
+  EXPECT_TRUE(space.read("model.bin") == space.read("unbroken.bin"));
+  EXPECT_THAT(space.run(job + "run.ckpt --resume").errors, HasSubstr("resuming from"));
+  EXPECT_TRUE(space.read("model.bin") == space.read("unbroken.bin"));
+}
+
 }  // namespace
 }  // namespace boostbin

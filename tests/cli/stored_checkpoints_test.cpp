@@ -17,6 +17,7 @@ struct StoredRun {
   /// Of the model that the unbroken run gave, on its own table.
   double rounds = 0;
   double rmse = 0;
+  double rmse_of_six_rounds = 0;
 };
 
 class StoredCheckpoint : public testing::TestWithParam<StoredRun> {
@@ -25,6 +26,10 @@ class StoredCheckpoint : public testing::TestWithParam<StoredRun> {
     const std::string folder = source_path("tests/training/checkpoint-version-1/");
     space.write("d.csv", read_whole_file(folder + "shops.csv"));
     space.write("saved", read_whole_file(folder + GetParam().name));
+  }
+
+  [[nodiscard]] double rmse(const std::string& flags = {}) const {
+    return json_number(space.output_of("eval model.bin d.csv --json" + flags), "rmse");
   }
 
   Workspace space;
@@ -38,8 +43,32 @@ TEST_P(StoredCheckpoint, ResumesToTheEndOfItsRun) {
   EXPECT_THAT(resumed.errors, HasSubstr("resuming from saved"));
   EXPECT_THAT(resumed.errors, testing::Not(HasSubstr("held-out loss")));
   EXPECT_EQ(json_number(resumed.output, "rounds"), GetParam().rounds);
-  EXPECT_NEAR(json_number(space.output_of("eval model.bin d.csv --json"), "rmse"), GetParam().rmse,
-              1e-5);
+  // The rounds that were left are grown on today's bins.
+  EXPECT_NEAR(rmse(), GetParam().rmse, 0.1 * GetParam().rmse);
+  if (GetParam().name == "forest") return;
+  EXPECT_NEAR(rmse(" --rounds 6"), GetParam().rmse_of_six_rounds, 1e-5);
+}
+
+TEST_P(StoredCheckpoint, ResumesOnceMoreAfterThisReleaseHasSavedIt) {
+  space.output_of(resume + " --checkpoint-every 1");
+  const double first = rmse();
+  EXPECT_EQ(json_number(space.output_of(resume), "rounds"), GetParam().rounds);
+  EXPECT_EQ(rmse(), first);
+}
+
+TEST_P(StoredCheckpoint, RefusesOtherFeaturesUnderTheSameLabels) {
+  space.shell(
+      "paste -d, <(head -1 d.csv | cut -d, -f1-3; tail -n +2 d.csv | cut -d, -f1-3 | tac) "
+      "<(cut -d, -f4 d.csv) > other.csv && mv other.csv d.csv");
+  EXPECT_THAT(space.run(resume).errors, HasSubstr("made from other data"));
+}
+
+TEST_P(StoredCheckpoint, IsReplacedOnlyIfItsRunHadEnded) {
+  const std::string afresh = "train --data d.csv --label y --checkpoint saved --rounds 2 ";
+  EXPECT_EQ(space.run(afresh + "--checkpoint-every 1").status, 2);
+  // With this interval, it would not have saved again. One that stops early has left its model.
+  space.write("model.bin", "");
+  EXPECT_EQ(space.run(afresh + "--checkpoint-every 6").status, 0);
 }
 
 TEST_P(StoredCheckpoint, RefusesOtherSettingsAndOtherRows) {
@@ -53,15 +82,15 @@ TEST_P(StoredCheckpoint, RefusesOtherSettingsAndOtherRows) {
 INSTANTIATE_TEST_SUITE_P(
     , StoredCheckpoint,
     testing::Values(
-        StoredRun{"automatic", "--learning-rate 0.4 --max-leaves 4", 51, 1.11533},
+        StoredRun{"automatic", "--learning-rate 0.4 --max-leaves 4", 51, 1.11533, 2.37787},
         StoredRun{"encoded",
                   "--categories target --rounds 10 --max-depth 2 --learning-rate 0.3 --max-bins 16",
-                  10, 2.26136},
+                  10, 2.26136, 2.72644},
         StoredRun{"stopping",
                   "--rounds 100 --max-depth 2 --learning-rate 0.9 --early-stopping 6 --max-bins 16",
-                  7, 2.03829},
-        StoredRun{"forest", "--rounds 10 --max-depth 3 --booster forest --max-bins 16", 10,
-                  3.00427}),
+                  7, 2.03829, 2.10276},
+        StoredRun{"forest", "--rounds 10 --max-depth 3 --booster forest --max-bins 16", 10, 3.00427,
+                  0}),
     [](const auto& run) { return run.param.name; });
 
 }  // namespace
