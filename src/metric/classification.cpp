@@ -79,11 +79,19 @@ double mean_of_defined(std::vector<double> values) {
   return std::accumulate(values.begin(), values.end(), 0.0) / static_cast<double>(values.size());
 }
 
-/// The areas under the ROC and precision-recall curves. Tied scores pass the threshold together.
-struct Areas {
-  double roc = 0;
-  double precision = 0;
-};
+/// The area under the ROC curve, or under the precision-recall curve by steps or interpolated. Tied
+/// scores pass the threshold together.
+enum class Area : uint8_t { roc, precision_steps, precision_curve };
+
+/// The integral of precision over the weight `found`, as a tie passes with the weight `tied` of
+/// negatives evenly among it (Davis and Goadrich, 2006). `positive` and `negative` came before.
+double interpolated_precision(double positive, double negative, double found, double tied) {
+  const double rate = found / (found + tied);
+  const double before = positive + negative;
+  if (before == 0) return rate * found;
+  return rate *
+         (found + ((positive - (rate * before)) * portable_log(1 + ((found + tied) / before))));
+}
 
 /// Drops the leading keys that are at most `last`, and returns the weight that they carry.
 double take_weight(std::span<SortKey>& keys, uint64_t last) {
@@ -94,7 +102,7 @@ double take_weight(std::span<SortKey>& keys, uint64_t last) {
 }
 
 /// The two sides are sorted apart and at once, with their weights, so no row is looked up again.
-Areas areas_of(const Targets& targets, Margins scores, double positive_label) {
+double area_of(Area area, const Targets& targets, Margins scores, double positive_label) {
   Buffer<SortKey> keys(scores.size());
   size_t front = 0;
   size_t back = scores.size();
@@ -119,12 +127,14 @@ Areas areas_of(const Targets& targets, Margins scores, double positive_label) {
     negative += take_weight(negatives, threshold - 1);
     const double tied = take_weight(negatives, threshold);
     misordered += found * (negative + (tied / 2));
+    precision += area == Area::precision_curve
+                     ? interpolated_precision(positive, negative, found, tied)
+                     : found * (positive + found) / ((positive + found) + (negative + tied));
     positive += found;
     negative += tied;
-    precision += found * positive / (positive + negative);
   }
   negative += take_weight(negatives, ~uint64_t{0});
-  return {1 - (misordered / (positive * negative)), precision / positive};
+  return area == Area::roc ? 1 - (misordered / (positive * negative)) : precision / positive;
 }
 
 /// Softmax probabilities, laid out as the margins are.
@@ -143,17 +153,17 @@ RowVector<double> class_probabilities(Margins margins, size_t classes) {
   return probabilities;
 }
 
-Measure bind_area(const MetricInput& input, double Areas::* area) {
+Measure bind_area(const MetricInput& input, Area area) {
   const Targets& targets = input.targets;
   if (is_binary(input))
-    return [&targets, area](Margins margins) { return areas_of(targets, margins, 1).*area; };
+    return [&targets, area](Margins margins) { return area_of(area, targets, margins, 1); };
   return [&targets, area, classes = input.classes](Margins margins) {
     const size_t rows = targets.labels.size();
     const RowVector<double> probabilities = class_probabilities(margins, classes);
     std::vector<double> values(classes);
     parallel_for(classes, [&](size_t label) {
       const Margins scores = Margins(probabilities).subspan(label * rows, rows);
-      values[label] = areas_of(targets, scores, static_cast<double>(label)).*area;
+      values[label] = area_of(area, targets, scores, static_cast<double>(label));
     });
     return mean_of_defined(values);
   };
@@ -172,6 +182,10 @@ Measure bind_accuracy(const MetricInput& input) {
     return weighted_mean(
         targets, [&](size_t row) { return chosen[row] == targets.labels[row] ? 1.0 : 0.0; });
   };
+}
+
+Measure bind_error(const MetricInput& input) {
+  return [accuracy = bind_accuracy(input)](Margins margins) { return 1 - accuracy(margins); };
 }
 
 Measure bind_f1(const MetricInput& input) {
@@ -193,10 +207,12 @@ Measure bind_f1(const MetricInput& input) {
   };
 }
 
-Measure bind_auc(const MetricInput& input) { return bind_area(input, &Areas::roc); }
+Measure bind_auc(const MetricInput& input) { return bind_area(input, Area::roc); }
 
 Measure bind_average_precision(const MetricInput& input) {
-  return bind_area(input, &Areas::precision);
+  return bind_area(input, Area::precision_steps);
 }
+
+Measure bind_aucpr(const MetricInput& input) { return bind_area(input, Area::precision_curve); }
 
 }  // namespace boostbin

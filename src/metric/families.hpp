@@ -27,6 +27,8 @@ struct MetricInput {
 
 // regression.cpp
 Measure bind_rmse(const MetricInput& input);
+Measure bind_mse(const MetricInput& input);
+Measure bind_mape(const MetricInput& input);
 Measure bind_mae(const MetricInput& input);
 Measure bind_r2(const MetricInput& input);
 Measure bind_huber(const MetricInput& input);
@@ -34,13 +36,19 @@ Measure bind_pinball(const MetricInput& input);
 Measure bind_poisson_deviance(const MetricInput& input);
 Measure bind_gamma_deviance(const MetricInput& input);
 Measure bind_tweedie_deviance(const MetricInput& input);
+Measure bind_poisson_loss(const MetricInput& input);
+Measure bind_poisson_nloglik(const MetricInput& input);
+Measure bind_gamma_loss(const MetricInput& input);
+Measure bind_tweedie_loss(const MetricInput& input);
 
 // classification.cpp
 Measure bind_logloss(const MetricInput& input);
 Measure bind_accuracy(const MetricInput& input);
+Measure bind_error(const MetricInput& input);
 Measure bind_f1(const MetricInput& input);
 Measure bind_auc(const MetricInput& input);
 Measure bind_average_precision(const MetricInput& input);
+Measure bind_aucpr(const MetricInput& input);
 
 // ranking.cpp
 Measure bind_ndcg(const MetricInput& input);

@@ -34,8 +34,20 @@ Measure mean_error(const MetricInput& input, auto loss) {
   });
 }
 
-Measure mean_squared_error(const MetricInput& input) {
-  return mean_error(input, [](double error) { return error * error; });
+// Minus the log-likelihoods, without the terms that hold only the label.
+
+constexpr auto poisson_term = [](double label, double margin) {
+  return portable_exp(margin) - (label * margin);
+};
+
+constexpr auto gamma_term = [](double label, double margin) {
+  return (label * portable_exp(-margin)) + margin;
+};
+
+auto tweedie_term(double power) {
+  return [low = 1 - power, high = 2 - power](double label, double margin) {
+    return (portable_exp(high * margin) / high) - (label * portable_exp(low * margin) / low);
+  };
 }
 
 /// Twice the mean of `loss(label, margin)`, less that of a perfect prediction. The latter is the
@@ -52,12 +64,23 @@ Measure deviance(const Targets& targets, auto loss) {
 
 }  // namespace
 
+Measure bind_mse(const MetricInput& input) {
+  return mean_error(input, [](double error) { return error * error; });
+}
+
 Measure bind_rmse(const MetricInput& input) {
-  return [mean = mean_squared_error(input)](Margins margins) { return std::sqrt(mean(margins)); };
+  return [mean = bind_mse(input)](Margins margins) { return std::sqrt(mean(margins)); };
 }
 
 Measure bind_mae(const MetricInput& input) {
   return mean_error(input, [](double error) { return std::abs(error); });
+}
+
+Measure bind_mape(const MetricInput& input) {
+  return mean_loss(input.targets, [link = input.traits().link](double label, double margin) {
+    return std::abs(label - apply_link(link, margin)) /
+           std::max(std::abs(label), std::numeric_limits<double>::epsilon());
+  });
 }
 
 Measure bind_r2(const MetricInput& input) {
@@ -66,7 +89,7 @@ Measure bind_r2(const MetricInput& input) {
   const double variance = weighted_mean(targets, [&](size_t row) {
     return (targets.labels[row] - centre) * (targets.labels[row] - centre);
   });
-  return [variance, mean = mean_squared_error(input)](Margins margins) {
+  return [variance, mean = bind_mse(input)](Margins margins) {
     return variance > 0 ? 1 - (mean(margins) / variance) : std::numeric_limits<double>::quiet_NaN();
   };
 }
@@ -103,9 +126,7 @@ Measure bind_pinball(const MetricInput& input) {
 }
 
 Measure bind_poisson_deviance(const MetricInput& input) {
-  return deviance(input.targets, [](double label, double margin) {
-    return portable_exp(margin) - (label * margin);
-  });
+  return deviance(input.targets, poisson_term);
 }
 
 Measure bind_gamma_deviance(const MetricInput& input) {
@@ -113,18 +134,38 @@ Measure bind_gamma_deviance(const MetricInput& input) {
     throw DataError("the gamma deviance needs labels above 0, and some are 0",
                     "use poisson_deviance, or tweedie_deviance with a power below 2");
   }
-  return deviance(input.targets, [](double label, double margin) {
-    return (label * portable_exp(-margin)) + margin;
-  });
+  return deviance(input.targets, gamma_term);
 }
 
 Measure bind_tweedie_deviance(const MetricInput& input) {
   const double power = *input.task.tweedie_power;
   if (power == 1) return bind_poisson_deviance(input);
   if (power == 2) return bind_gamma_deviance(input);
-  return deviance(input.targets, [low = 1 - power, high = 2 - power](double label, double margin) {
-    return (portable_exp(high * margin) / high) - (label * portable_exp(low * margin) / low);
+  return deviance(input.targets, tweedie_term(power));
+}
+
+Measure bind_poisson_loss(const MetricInput& input) {
+  return mean_loss(input.targets, poisson_term);
+}
+
+Measure bind_poisson_nloglik(const MetricInput& input) {
+  const Targets& targets = input.targets;
+  const double log_factorial = weighted_mean(targets, [&](size_t row) {
+    int sign = 0;  // std::lgamma would race on a global one.
+    return lgamma_r(targets.labels[row] + 1, &sign);
   });
+  return [log_factorial, loss = bind_poisson_loss(input)](Margins margins) {
+    return loss(margins) + log_factorial;
+  };
+}
+
+Measure bind_gamma_loss(const MetricInput& input) { return mean_loss(input.targets, gamma_term); }
+
+Measure bind_tweedie_loss(const MetricInput& input) {
+  const double power = *input.task.tweedie_power;
+  if (power == 1) return bind_poisson_loss(input);
+  if (power == 2) return bind_gamma_loss(input);
+  return mean_loss(input.targets, tweedie_term(power));
 }
 
 }  // namespace boostbin

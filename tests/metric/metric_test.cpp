@@ -67,6 +67,12 @@ TEST(Metric, TiedScoresEarnNothingFromTheOrderOfTheFile) {
   }
 }
 
+TEST(Metric, AucprIntegratesPrecisionThroughTies) {
+  // After one negative, precision is t / (1 + 2t) as the tied pair passes.
+  const Problem problem = small_problem(ObjectiveKind::binary, {.labels = {0, 1, 0}}, {2, 1, 1});
+  EXPECT_NEAR(score("aucpr", problem), 0.5 - (std::log(3) / 4), 1e-12);
+}
+
 TEST(Metric, AQueryWithNoRelevantRowScoresOne) {
   const Problem problem = small_problem(
       ObjectiveKind::lambdarank, {.labels = {0, 0, 0, 2}, .groups = {0, 1, 0, 1}}, {1, 4, 2, 3});

@@ -23,6 +23,8 @@ def regression() -> None:
     mean = np.exp(margin)
     show("rmse", metrics.root_mean_squared_error(amount, margin, sample_weight=weight))
     show("mae", metrics.mean_absolute_error(amount, margin, sample_weight=weight))
+    show("mse", metrics.mean_squared_error(amount, margin, sample_weight=weight))
+    show("mape", metrics.mean_absolute_percentage_error(amount + 1, mean, sample_weight=weight))
     show("r2", metrics.r2_score(amount, margin, sample_weight=weight))
     show("rmse of a mean", metrics.root_mean_squared_error(amount, mean, sample_weight=weight))
     for power, label in ((1, amount), (1.3, amount), (2, amount + 1)):

@@ -29,6 +29,7 @@ TEST(ScikitLearn, Errors) {
   const Problem problem = reference_rows(ObjectiveKind::squared, 1, reference_amount);
   EXPECT_NEAR(score("rmse", problem), 1.95784909452, reference_tolerance);
   EXPECT_NEAR(score("mae", problem), 1.61346153846, reference_tolerance);
+  EXPECT_NEAR(score("mse", problem), 3.83317307692, reference_tolerance);
   EXPECT_NEAR(score("r2", problem), -2.89010518836, reference_tolerance);
 }
 
@@ -39,6 +40,7 @@ TEST(ScikitLearn, Deviances) {
   EXPECT_NEAR(score("poisson_deviance", problem), 1.84705324367, reference_tolerance);
   EXPECT_NEAR(score("tweedie_deviance", problem), 1.958327655, reference_tolerance);
   for (double& label : problem.targets.labels) label += 1;
+  EXPECT_NEAR(score("mape", problem), 0.630934014791, reference_tolerance);
   EXPECT_NEAR(score("gamma_deviance", problem), 3.15340932927, reference_tolerance);
 }
 
@@ -55,6 +57,7 @@ TEST(ScikitLearn, TwoClasses) {
   EXPECT_NEAR(score("auc", problem), 0.407522282804, reference_tolerance);
   EXPECT_NEAR(score("average_precision", problem), 0.244416072576, reference_tolerance);
   EXPECT_NEAR(score("accuracy", problem), 0.489743589744, reference_tolerance);
+  EXPECT_NEAR(score("error", problem), 1 - 0.489743589744, reference_tolerance);
   EXPECT_NEAR(score("f1", problem), 0.316151202749, reference_tolerance);
 }
 
