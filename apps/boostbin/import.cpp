@@ -22,8 +22,9 @@ Option names_option(std::string name, std::string help, Names& target) {
 
 Command import_command() {
   const auto request = std::make_shared<Import>();
-  Option file = text_option(
-      "FILE", "", "What save_model wrote: XGBoost's JSON, or LightGBM's text.", request->file);
+  Option file = text_option("FILE", "",
+                            "What save_model wrote: XGBoost's JSON or UBJSON, or LightGBM's text.",
+                            request->file);
   file.required = true;
   return {.name = "import",
           .summary = "Read a model that XGBoost or LightGBM trained.",
@@ -37,6 +38,9 @@ Command import_command() {
                                    request->columns),
                       names_option("--classes", "Names for the classes 0, 1 and so on.",
                                    request->classes),
+                      names_option("--categorical",
+                                   "For LightGBM: the data frame's columns of the type category.",
+                                   request->categorical),
                       text_option("--codes", "PATH",
                                   "A code table, which names the columns and their categories.",
                                   request->codes),

@@ -28,7 +28,7 @@ void export_model(const Export& request);
 
 /// What is left empty is taken from the file.
 struct Import {
-  /// XGBoost JSON or LightGBM text.
+  /// XGBoost's JSON or UBJSON, or LightGBM's text.
   std::string file;
   std::string model = "model.bin";
   /// A code table, to name the columns and their categories.
@@ -38,6 +38,8 @@ struct Import {
   std::string label;
   std::string group;
   std::string event;
+  /// For LightGBM: the columns that had the type `category` in its data frame.
+  Names categorical;
 };
 
 void import_model(const Import& request);

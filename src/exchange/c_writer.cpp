@@ -21,7 +21,7 @@ constexpr std::string_view c_interface =
 #include <string.h>
 
 /* A row has a float for each column: a number, a date as days since 1970, a category's code, or
-   NAN for a gap. The lists of names end with a null pointer. */
+   NAN if it is missing. The lists of names end with a null pointer. */
 extern const int @_column_count;
 extern const int @_output_count;
 extern const char *const @_columns[];
@@ -38,11 +38,11 @@ void @_predict(const float *row, double offset, double *outputs);
 /* A leaf has left == 0. A split has either a threshold, or set_size words of bits that list the
    categories that go left. Its right child is left + 1. */
 struct @_node {
-  uint32_t left, feature, gaps_go_left, set_start, set_size;
+  uint32_t left, feature, missing_goes_left, set_start, set_size;
   double value;
 };
 
-/* A statistic of one or two categorical columns, found by a key made of their codes. */
+/* A target encoding of one or two categorical columns, found by a key made of their codes. */
 struct @_lookup {
   uint32_t column_count, columns[2], start, end;
   float fallback;
@@ -64,7 +64,7 @@ float @_category(int column, const char *name) {
   return NAN;
 }
 
-/* 0 for a gap or an unknown code, and otherwise the code plus 1. */
+/* 0 for a missing or unknown code, and otherwise the code plus 1. */
 static uint32_t @_digit(const float *row, uint32_t column) {
   const uint32_t count = @_category_starts[column + 1] - @_category_starts[column];
   return row[column] >= 0 && row[column] < (float)count ? (uint32_t)row[column] + 1 : 0;
@@ -91,7 +91,7 @@ static int @_goes_left(const struct @_node *node, const float *row, const float 
     const uint32_t code = @_digit(row, node->feature) - 1;
     return code / 32 < node->set_size && (@_sets[node->set_start + code / 32] >> code % 32 & 1);
   }
-  return isnan(cell) ? node->gaps_go_left != 0 : cell <= (float)node->value;
+  return isnan(cell) ? node->missing_goes_left != 0 : cell <= (float)node->value;
 }
 
 void @_margins(const float *row, double offset, double *outputs) {

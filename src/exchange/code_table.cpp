@@ -42,7 +42,7 @@ std::string statistic_entry(const LookupFeature& lookup) {
 ForeignColumn read_column_entry(const JsonValue& entry) {
   ForeignColumn column{.name = entry["name"].text(),
                        .is_date = entry.has("date") && entry["date"].whole(0, 1) == 1};
-  if (entry.has("categories")) name_codes(entry["categories"], column);
+  if (entry.has("categories")) column.categories = category_list(entry["categories"]);
   return column;
 }
 
@@ -52,10 +52,9 @@ LookupFeature read_statistic_entry(const JsonValue& entry,
   if (entry["columns"].size() != 2) entry.fail("holds one that is not of two columns");
   for (const JsonValue& place : entry["columns"].items()) {
     lookup.columns.push_back(place.whole(0, std::ssize(columns) - 1));
-    const std::optional<Names>& names = columns[lookup.columns.back()].categories;
+    const std::optional<CategoryList>& list = columns[lookup.columns.back()].categories;
     // Otherwise the codes would change on the way in.
-    if (!names || !std::ranges::is_sorted(*names) ||
-        columns[lookup.columns.back()].has_numeric_names) {
+    if (!list || !std::ranges::is_sorted(list->names) || list->is_numeric) {
       entry.fail("needs columns whose categories are text in byte order");
     }
   }
@@ -63,7 +62,7 @@ LookupFeature read_statistic_entry(const JsonValue& entry,
   for (const JsonValue& row : entry["rows"].items()) {
     uint64_t key = 0;
     for (size_t digit = 0; digit < 2; ++digit) {
-      const Names& names = *columns[lookup.columns[digit]].categories;
+      const Names& names = columns[lookup.columns[digit]].categories->names;
       const int64_t code = row.at(digit).whole(-1, std::ssize(names) - 1);
       key = extend_key(key, code < 0 ? std::nanf("") : static_cast<float>(code));
     }
@@ -82,6 +81,7 @@ void replace_inputs(const JsonValue& table, ForeignModel& foreign) {
   foreign.columns.clear();
   lookups.clear();
   foreign.doubt.clear();
+  foreign.category_lists.clear();
   for (const JsonValue& entry : table["columns"].items()) {
     foreign.columns.push_back(read_column_entry(entry));
   }

@@ -107,7 +107,7 @@ class CategoryNamer {
 
   static std::map<std::string, uint32_t> named_codes(const ForeignColumn& foreign,
                                                      const std::vector<ForeignNode*>& splits) {
-    const Names& names = *foreign.categories;
+    const Names& names = foreign.categories->names;
     if (const auto used = listed_codes(splits); !used.empty() && *used.rbegin() >= names.size()) {
       throw DataError(fmt::format("a split lists the code {}, but only {} categories have names",
                                   *used.rbegin(), names.size()),
@@ -120,8 +120,12 @@ class CategoryNamer {
         throw DataError(fmt::format("two categories are named {}", shown(names[code])));
       }
     }
-    for (uint32_t code = 0; foreign.has_numeric_names && code < names.size(); ++code) {
-      add_other_spelling(names[code], code, codes);
+    for (uint32_t code = 0; code < names.size(); ++code) {
+      if (foreign.categories->is_numeric) {
+        add_other_spelling(names[code], code, codes);
+      } else if (foreign.takes_codes_too) {
+        codes.emplace(std::to_string(code), code);
+      }
     }
     return codes;
   }
@@ -201,7 +205,7 @@ std::string adopted_settings(ObjectiveKind objective, double parameter) {
   if (objective == ObjectiveKind::huber && parameter > 0 && std::isfinite(parameter)) {
     toml += fmt::format("huber_delta = {}\n", parameter);
   }
-  if (objective == ObjectiveKind::tweedie && parameter > 1 && parameter < 2) {
+  if (objective == ObjectiveKind::tweedie && parameter >= 1 && parameter <= 2) {
     toml += fmt::format("tweedie_power = {}\n", parameter);
   }
   return toml;

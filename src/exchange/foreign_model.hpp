@@ -14,21 +14,34 @@
 
 namespace boostbin {
 
+/// The name of each code.
+struct CategoryList {
+  Names names;
+  /// Whether they were numbers, which a table may spell as 3 or as 3.0.
+  bool is_numeric = false;
+};
+
+inline CategoryList category_list(const JsonValue& names) {
+  return {names.cells(), names.size() > 0 && names.at(0).is_number()};
+}
+
 struct ForeignColumn {
   std::string name;
   bool is_date = false;
-  /// The name of each code, if they are known.
-  std::optional<Names> categories;
-  /// Whether those names were numbers, which a table may spell as 3 or as 3.0.
-  bool has_numeric_names = false;
+  std::optional<CategoryList> categories;
+  /// Whether a cell may be a code too, since the column may not have had those names after all.
+  bool takes_codes_too = false;
   /// The codes that training saw, if the file says.
   std::vector<uint32_t> seen_codes;
-};
 
-inline void name_codes(const JsonValue& names, ForeignColumn& column) {
-  column.categories = names.cells();
-  column.has_numeric_names = names.size() > 0 && names.at(0).is_number();
-}
+  // What LightGBM's file shows of the values.
+  bool is_categorical = false;
+  bool is_constant = false;
+  /// Whether all may have been whole numbers from 0.
+  bool may_hold_codes = true;
+  double least = 0;
+  double most = 0;
+};
 
 struct ForeignNode {
   /// All but `left` and `categories` is filled in.
@@ -54,6 +67,8 @@ struct ForeignModel {
   bool is_forest = false;
   /// The code table that an export left in the file, if any.
   std::string code_table;
+  /// Names of categories whose columns are still to be found.
+  std::vector<CategoryList> category_lists;
   /// Why the names of the categories cannot be trusted, unless a code table replaces them.
   std::string doubt;
 };

@@ -7,6 +7,7 @@
 #include "boostbin/exchange.hpp"
 #include "exchange/code_table.hpp"
 #include "exchange/formats.hpp"
+#include "exchange/frame_categories.hpp"
 #include "exchange/limits.hpp"
 #include "model/model_file.hpp"
 #include "runtime/log.hpp"
@@ -28,12 +29,12 @@ using FormatReader = ForeignModel (*)(std::string_view);
 
 FormatReader reader_for(std::string_view start) {
   if (start.starts_with("tree\n") || start.starts_with("tree\r")) return read_lightgbm;
-  if (start.starts_with("{L") || start.starts_with("binf")) {
-    throw DataError("this is one of XGBoost's binary formats",
+  if (start.starts_with("binf")) {
+    throw DataError("this is the binary format of XGBoost before 2.1",
                     "load it in XGBoost, and save it under a name that ends in .json");
   }
   if (start.starts_with('{') || start.starts_with('[')) return read_xgboost;
-  throw DataError("this is neither XGBoost JSON nor LightGBM text",
+  throw DataError("this is neither XGBoost's JSON or UBJSON nor LightGBM's text",
                   "give the uncompressed file that save_model wrote, not a pickle or a dump");
 }
 
@@ -133,6 +134,7 @@ void import_model(const Import& request) {
     }
   }
   Model model = within(request.file, [&] {
+    match_category_lists(request.categorical, foreign);
     name_classes(request.classes, foreign.model);
     return adopt(std::move(foreign));
   });

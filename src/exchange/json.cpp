@@ -36,7 +36,60 @@ std::string standard_json(std::string_view text) {
   return standard;
 }
 
+/// The library's UBJSON reader recurses, and believes the counts in a file. So a first pass checks
+/// that the nesting is shallow, and that no more items are announced than there are bytes.
+class UbjsonCheck final : public nlohmann::json::json_sax_t {
+ public:
+  explicit UbjsonCheck(size_t bytes) : items_left_(bytes) {}
+
+  bool null() override { return true; }
+  bool boolean(bool /*value*/) override { return true; }
+  bool number_integer(number_integer_t /*value*/) override { return true; }
+  bool number_unsigned(number_unsigned_t /*value*/) override { return true; }
+  bool number_float(number_float_t /*value*/, const string_t& /*text*/) override { return true; }
+  bool string(string_t& /*value*/) override { return true; }
+  bool binary(binary_t& /*value*/) override { return true; }
+  bool key(string_t& /*name*/) override { return true; }
+  bool start_object(size_t count) override { return start_array(count); }
+  bool end_object() override { return end_array(); }
+
+  bool start_array(size_t count) override {
+    constexpr size_t uncounted = std::numeric_limits<size_t>::max();
+    constexpr int deepest = 32;
+    if (count == uncounted) count = 0;
+    if (count > items_left_) return false;
+    items_left_ -= count;
+    return ++depth_ <= deepest;
+  }
+  bool end_array() override {
+    --depth_;
+    return true;
+  }
+  bool parse_error(size_t /*byte*/, const std::string& /*token*/,
+                   const nlohmann::json::exception& /*error*/) override {
+    return false;
+  }
+
+ private:
+  size_t items_left_;
+  int depth_ = 0;
+};
+
 }  // namespace
+
+bool is_ubjson(std::string_view start) {
+  return start.size() > 1 && start[0] == '{' &&
+         std::string_view("iUIlL#$").find(start[1]) != std::string_view::npos;
+}
+
+JsonValue JsonValue::parse_binary(std::string_view bytes) {
+  UbjsonCheck check(bytes.size());
+  if (!nlohmann::json::sax_parse(bytes, &check, nlohmann::json::input_format_t::ubjson)) {
+    throw DataError("the file is not valid UBJSON",
+                    "it may be cut short or damaged; save it again");
+  }
+  return {std::make_shared<nlohmann::json>(nlohmann::json::from_ubjson(bytes)), "the file"};
+}
 
 JsonValue JsonValue::parse(std::string_view text, std::string_view name) {
   try {

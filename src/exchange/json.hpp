@@ -19,6 +19,8 @@ class JsonValue {
  public:
   /// Also takes `NaN` and `Infinity`, which XGBoost and Python write.
   static JsonValue parse(std::string_view text, std::string_view name);
+  /// The same from UBJSON.
+  static JsonValue parse_binary(std::string_view bytes);
 
   [[nodiscard]] bool has(std::string_view key) const;
   JsonValue operator[](std::string_view key) const;
@@ -49,6 +51,9 @@ class JsonValue {
   std::shared_ptr<const nlohmann::json> value_;
   std::string_view name_;
 };
+
+/// Whether a document that may be JSON starts as a UBJSON object does.
+bool is_ubjson(std::string_view start);
 
 /// A JSON string. Letters beyond ASCII stay as they are, because XGBoost decodes no `\u` escape.
 std::string json_text(const std::string& text);

@@ -33,6 +33,7 @@ class LightgbmReader {
                                       [&] { return read_tree(section); }));
     }
     if (file_.trailer.has(code_table_key)) foreign_.code_table = file_.trailer.text(code_table_key);
+    check_old_forest();
     warn_of_close_thresholds();
     return std::move(foreign_);
   }
@@ -79,45 +80,53 @@ class LightgbmReader {
     const size_t count = file_.header.whole("max_feature_idx", 0, max_exchanged_columns - 1) + 1;
     const auto names = file_.header.words("feature_names", count);
     const auto infos = file_.header.words("feature_infos", count);
-    std::set<size_t> categorical;
     for (size_t index = 0; index < count; ++index) {
       const bool is_unnamed = names[index] == fmt::format("Column_{}", index);
       ForeignColumn& column = foreign_.columns.emplace_back();
       column.name = is_unnamed ? fmt::format("f{}", index) : names[index];
-      if (infos[index] == "none" || infos[index].starts_with('[')) continue;
-      categorical.insert(index);
-      for (const std::string_view word : pieces_of(infos[index], ':')) {
-        const int64_t code = checked_whole(
-            "feature_infos", parse_number(word).value_or(std::nan("")), -1, max_imported_index);
-        if (code >= 0) column.seen_codes.push_back(code);
-      }
+      read_values(infos[index], column);
     }
+    const LightgbmSection& trailer = file_.trailer;
     // A constant categorical column shows only here.
-    if (file_.trailer.has("categorical_feature")) {
-      for (const std::string_view word :
-           pieces_of(file_.trailer.text("categorical_feature"), ',')) {
+    if (trailer.has("categorical_feature")) {
+      for (const std::string_view word : pieces_of(trailer.text("categorical_feature"), ',')) {
         const double index = parse_number(word).value_or(-1);
-        if (index >= 0 && index < count) categorical.insert(static_cast<size_t>(index));
+        if (index >= 0 && index < count) {
+          foreign_.columns[static_cast<size_t>(index)].is_categorical = true;
+        }
       }
     }
-    name_categories(categorical);
+    if (!trailer.has("pandas_categorical")) return;
+    const JsonValue lists =
+        JsonValue::parse(trailer.text("pandas_categorical"), "pandas_categorical");
+    if (!lists.is_list()) return;
+    for (const JsonValue& list : lists.items())
+      foreign_.category_lists.push_back(category_list(list));
   }
 
-  /// Python adds the names of a frame's categorical columns, but not which columns those are.
-  void name_categories(const std::set<size_t>& categorical) {
-    if (!file_.trailer.has("pandas_categorical")) return;
-    const JsonValue lists =
-        JsonValue::parse(file_.trailer.text("pandas_categorical"), "pandas_categorical");
-    if (!lists.is_list() || lists.size() == 0) return;
-    if (lists.size() != categorical.size()) {
-      foreign_.doubt = fmt::format(
-          "pandas_categorical has {} lists of names for {} categorical columns, and does not say "
-          "which is whose",
-          lists.size(), categorical.size());
+  /// `info` is `none`, a range such as `[0:9]`, or codes such as `-1:0:2`.
+  static void read_values(std::string_view info, ForeignColumn& column) {
+    column.is_constant = info == "none";
+    if (column.is_constant) return;
+    const auto number = [](std::string_view word) {
+      return parse_number(word).value_or(std::nan(""));
+    };
+    if (info.starts_with('[')) {
+      const auto ends = pieces_of(info.substr(1, info.size() - 2), ':');
+      if (ends.size() != 2) throw DataError(fmt::format("feature_infos holds {}", shown(info)));
+      column.least = number(ends[0]);
+      column.most = number(ends[1]);
+      column.may_hold_codes = column.least >= 0 && column.least <= column.most &&
+                              column.least == std::floor(column.least) &&
+                              column.most == std::floor(column.most);
       return;
     }
-    size_t list = 0;
-    for (const size_t index : categorical) name_codes(lists.at(list++), foreign_.columns[index]);
+    column.is_categorical = true;
+    for (const std::string_view word : pieces_of(info, ':')) {
+      const int64_t code = checked_whole("feature_infos", number(word), -1, max_imported_index);
+      if (code >= 0) column.seen_codes.push_back(code);
+      column.most = std::max(column.most, static_cast<double>(code));
+    }
   }
 
   [[nodiscard]] ForeignTree read_tree(const LightgbmSection& section) {
@@ -187,6 +196,10 @@ class LightgbmReader {
 
   void set_threshold(double threshold, int64_t type, Node& node) {
     node.threshold = threshold_from_lightgbm(threshold);
+    // Between whole numbers, a threshold is whole or a half.
+    if (std::abs((2 * threshold) - std::round(2 * threshold)) > 1e-6) {
+      foreign_.columns[node.feature].may_hold_codes = false;
+    }
     const bool zero_goes_left = threshold >= 0;
     const bool has_missing = (type & (lightgbm_zero_is_missing | lightgbm_nan_is_missing)) != 0;
     node.missing_goes_left = has_missing ? (type & lightgbm_missing_go_left) != 0 : zero_goes_left;
@@ -197,6 +210,22 @@ class LightgbmReader {
     }
     const auto first = originals_.try_emplace({node.feature, node.threshold}, threshold).first;
     if (first->second != threshold) blurred_.insert(foreign_.columns[node.feature].name);
+  }
+
+  /// Up to 2.2.1, a forest's leaves hold predictions and not margins, and the file does not say so.
+  /// Only a negative leaf shows that it is a later one.
+  void check_old_forest() const {
+    const LightgbmSection& header = file_.header;
+    if (!foreign_.is_forest || foreign_.model.task().link == Link::identity ||
+        foreign_.model.task().link == Link::sorted || !header.has("version") ||
+        header.text("version") != "v2") {
+      return;
+    }
+    for (const ForeignTree& tree : foreign_.trees) {
+      if (std::ranges::any_of(tree, [](const auto& node) { return node.node.value < 0; })) return;
+    }
+    throw DataError("this forest may be from LightGBM 2.2.1 or earlier, which averaged predictions",
+                    "boostbin averages margins, as later releases do; train the forest again");
   }
 
   void warn_of_close_thresholds() const {

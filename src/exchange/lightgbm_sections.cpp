@@ -63,6 +63,13 @@ LightgbmSections lightgbm_sections(std::string_view text) {
     }
     std::string_view line = take_until(text, "\r\n");
     if (line == "end of trees") break;
+    // In the first files of v2, the trees have no end of their own.
+    if (line == "feature importances:") {
+      if (sections.header.has("version")) break;
+      throw DataError(
+          "the file is from before LightGBM's format v2, and its splits have other rules",
+          "train the model again, in LightGBM or here");
+    }
     const std::string_view key = take_until(line, "=");
     if (key == "Tree") sections.trees.emplace_back();
     (sections.trees.empty() ? sections.header : sections.trees.back()).add(key, line);

@@ -170,6 +170,11 @@ class OnnxForest {
     // A tree must start with a split.
     if (tree.size() == 1) tree = {Node{.left = 1}, tree[0], tree[0]};
     roots_.push_back(std::ssize(features_));
+    // ONNX Runtime before 1.23 takes a root for a leaf if its children have the same number, even
+    // where one is a leaf and the other a split. A spare leaf keeps the numbers apart.
+    if (std::ssize(values_) == roots_.back() + 1 && tree[1].is_leaf() != tree[2].is_leaf()) {
+      values_.push_back(0);
+    }
     Integers places;
     int64_t next_split = roots_.back();
     for (const Node& node : tree) {

@@ -116,13 +116,22 @@ void read_xgboost_categories(const JsonValue& encoding, ForeignColumn& column) {
   const JsonValue values = encoding["values"];
   if (values.size() == 0) return;
   if (!encoding.has("offsets")) {
-    name_codes(values, column);
+    Names& numbers = column.categories.emplace(category_list(values)).names;
+    // UBJSON has no unsigned types of 16 or 32 bits, so XGBoost stores their bits as signed ones.
+    constexpr size_t uint16_type = 12;
+    constexpr size_t uint32_type = 14;
+    const size_t type = encoding.has("type") ? index_in(encoding["type"]) : 0;
+    for (size_t code = 0; (type == uint16_type || type == uint32_type) && code < numbers.size();
+         ++code) {
+      const auto bits = static_cast<uint32_t>(values.at(code).whole(INT32_MIN, UINT32_MAX));
+      numbers[code] = std::to_string(type == uint16_type ? bits & UINT16_MAX : bits);
+    }
     return;
   }
   const JsonValue offsets = encoding["offsets"];
-  column.categories.emplace();
+  Names& names = column.categories.emplace().names;
   for (size_t code = 0, byte = 0; code + 1 < offsets.size(); ++code) {
-    std::string& name = column.categories->emplace_back();
+    std::string& name = names.emplace_back();
     const size_t end = offsets.at(code + 1).whole(byte, values.size());
     for (; byte < end; ++byte) name += static_cast<char>(values.at(byte).whole(-128, 255));
   }
@@ -146,7 +155,7 @@ void read_xgboost_columns(const JsonValue& learner, const JsonValue& forest,
     if (has_categories) read_xgboost_categories(forest["cats"]["enc"].at(index), column);
     // From pandas, XGBoost cuts the names' bytes at offsets that count letters. What comes out may
     // look sound, so no such name can be trusted.
-    if (column.categories && !std::ranges::all_of(*column.categories, is_ascii)) {
+    if (column.categories && !std::ranges::all_of(column.categories->names, is_ascii)) {
       foreign.doubt = fmt::format(
           "column {}: XGBoost may have garbled the names of the categories, as some are not ASCII",
           shown(column.name));
@@ -155,10 +164,11 @@ void read_xgboost_columns(const JsonValue& learner, const JsonValue& forest,
 }
 
 /// `base_score` is a prediction, except under softmax, where it is a margin already.
-double margin_of(Link link, double score) {
+double margin_of(Link link, float score) {
   switch (link) {
     case Link::logit:
-      return margin_of(Link::log, score / (1 - score));
+      // In float32, as XGBoost does. Near 1 its rounding moves the margin by several hundredths.
+      return 0 - margin_of(Link::log, (1 / score) - 1);
     case Link::log:
       return score > 0 && std::isfinite(score) ? portable_log(score) : std::nan("");
     case Link::identity:
@@ -169,7 +179,16 @@ double margin_of(Link link, double score) {
   return score;
 }
 
-void read_xgboost_task(const JsonValue& learner, ForeignModel& foreign) {
+/// From release 3.2, XGBoost keeps a probability away from 0 and 1.
+bool clamps_probability(const JsonValue& file) {
+  if (!file.has("version")) return false;
+  const JsonValue version = file["version"];
+  return std::pair(index_in(version.at(0)), index_in(version.at(1))) >=
+         std::pair<size_t, size_t>(3, 2);
+}
+
+void read_xgboost_task(const JsonValue& file, ForeignModel& foreign) {
+  const JsonValue learner = file["learner"];
   Model& model = foreign.model;
   const JsonValue objective = learner["objective"];
   const JsonValue shape = learner["learner_model_param"];
@@ -178,7 +197,7 @@ void read_xgboost_task(const JsonValue& learner, ForeignModel& foreign) {
   if (shape.has("num_target") && index_in(shape["num_target"]) > 1) {
     throw DataError(model.task().kind == TaskKind::quantiles
                         ? "several quantiles cannot be imported, as boostbin would sort them"
-                        : "several targets cannot be imported",
+                        : "several targets or expectiles cannot be imported",
                     "train a model for each");
   }
   if (!known.group.empty() && known.fixed_value.empty() && objective.has(known.group)) {
@@ -195,7 +214,11 @@ void read_xgboost_task(const JsonValue& learner, ForeignModel& foreign) {
     throw DataError("base_score does not match the outputs");
   }
   for (size_t output = 0; output < outputs; ++output) {
-    const double margin = margin_of(model.task().link, scores[output % scores.size()].float32());
+    float score = scores[output % scores.size()].float32();
+    if (model.task().link == Link::logit && clamps_probability(file) && score >= 0 && score <= 1) {
+      score = std::clamp(score, 1e-6F, 1 - 1e-6F);
+    }
+    const double margin = margin_of(model.task().link, score);
     if (!std::isfinite(margin)) throw DataError("base_score is out of range for the objective");
     model.intercepts.push_back(margin);
   }
@@ -218,16 +241,21 @@ void read_xgboost_attributes(const JsonValue& attributes, size_t parallel_trees,
   if (!attributes.has("best_iteration")) return;
   const size_t best = (index_in(attributes["best_iteration"]) + 1) * parallel_trees;
   if (best >= foreign.trees.size() / foreign.model.outputs()) return;
-  log::warning(
-      "every round is kept, as Booster.predict uses them; XGBoost's scikit-learn classes stop at "
-      "the best one, which is --rounds {}",
-      best);
+  // The scikit-learn classes stop at the best round, and a `Booster` does not.
+  if (attributes.has("scikit_learn")) {
+    foreign.trees.resize(best * foreign.model.outputs());
+    log::info("the model stopped early, so its best {} rounds are kept, as its predict uses", best);
+  } else {
+    log::info("every round is kept, as Booster.predict uses them; for the best, give --rounds {}",
+              best);
+  }
 }
 
 }  // namespace
 
 ForeignModel read_xgboost(std::string_view text) {
-  const JsonValue file = JsonValue::parse(text, "the file");
+  const JsonValue file =
+      is_ubjson(text) ? JsonValue::parse_binary(text) : JsonValue::parse(text, "the file");
   if (!file.has("learner")) {
     throw DataError("this JSON is not a model that XGBoost saved",
                     "use save_model in XGBoost or LightGBM, not dump_model");
@@ -243,7 +271,7 @@ ForeignModel read_xgboost(std::string_view text) {
 
   ForeignModel foreign;
   foreign.model.schema.absent = Absent::missing;
-  read_xgboost_task(learner, foreign);
+  read_xgboost_task(file, foreign);
   read_xgboost_columns(learner, forest, foreign);
   foreign.trees = read_xgboost_trees(forest.has("weight_drop") ? forest : booster, forest,
                                      foreign.model.outputs());

@@ -52,7 +52,9 @@ TEST(Import, NamesTheFaultAndKeepsTheOldModel) {
   const auto xgboost = [](auto from, auto to) { return replaced(small_xgboost, from, to); };
   const auto lightgbm = [](auto from, auto to) { return replaced(small_lightgbm, from, to); };
   const std::vector<std::pair<std::string, std::string>> cases{
-      {"", "neither XGBoost JSON nor LightGBM text"},
+      {"", "neither XGBoost's JSON or UBJSON nor LightGBM's text"},
+      {"{i\x01k" + std::string(200'000, '['), "not valid UBJSON"},
+      {"{i\x01k[$Z#L\x01\x01\x01\x01\x01\x01\x01\x01}", "not valid UBJSON"},
       {"\x80\x04pickle", "not a pickle"},
       {R"([{"nodeid": 0}])", "not dump_model"},
       {std::string(200'000, '[') + std::string(200'000, ']'), "not dump_model"},
@@ -105,6 +107,77 @@ TEST(Import, WarnsOfWhatMayDifferFromTheOtherTool) {
       replaced(work.output_of("export model.bin --to xgboost"), R"("attributes":{)",
                R"("attributes":{"best_iteration":"1",)");
   EXPECT_THAT(work.run("import -", stopped).errors, HasSubstr("--rounds 2"));
+  EXPECT_EQ(json_number(work.output_of("inspect model.bin --json"), "rounds"), 3);
+  work.output_of("import -", replaced(stopped, R"("best_it)", R"("scikit_learn":"{}","best_it)"));
+  EXPECT_EQ(json_number(work.output_of("inspect model.bin --json"), "rounds"), 2);
+}
+
+TEST(Import, ReadsLightgbmsOlderText) {
+  const Workspace work;
+  const std::string oldest = replaced(small_lightgbm, "end of trees", "feature importances:\nx=1");
+  EXPECT_THAT(work.run("import -", oldest).errors, HasSubstr("before LightGBM's format v2"));
+  const std::string old = replaced(oldest, "tree\n", "tree\nversion=v2\n");
+  work.output_of("import -", old);
+  EXPECT_THAT(numbers_in(work.output_of("predict model.bin", "x\n1\n2\n")), ElementsAre(1, 3));
+
+  const std::string forest = replaced(old, "regression", "binary\naverage_output");
+  EXPECT_THAT(work.run("import -", forest).errors, HasSubstr("averaged predictions"));
+  EXPECT_EQ(work.run("import -", replaced(forest, "=1 3", "=-1 3")).status, 0);
+}
+
+TEST(Import, ReadsUnsignedCategoriesThatXgboostStoredAsSigned) {
+  const Workspace work;
+  const std::string cats = R"("cats": {"enc": [{"type": 12, "values": [3, 7, -2]}]}, "tree_info")";
+  work.output_of("import -", replaced(small_xgboost, R"("tree_info")", cats));
+  EXPECT_THAT(numbers_in(work.output_of("predict model.bin", "x\n7\n65534\n")), ElementsAre(1, 3));
+}
+
+TEST(Import, ClampsAProbabilityAsTheReleaseThatSavedItDoes) {
+  const Workspace work;
+  // The margins are those of XGBoost 3.1.3 and 3.2.0.
+  for (const auto& [minor, score, margin] : {std::tuple{"1", "1E-9", -20.7232666},
+                                             {"1", "0.9999999", 15.9423847},
+                                             {"2", "1E-9", -13.8155098},
+                                             {"2", "1", 13.7451601}}) {
+    std::string text = replaced(small_xgboost, "reg:squarederror", "reg:logistic");
+    text = replaced(text, "{", std::string(R"({"version": [3, )") + minor + ", 0], ");
+    work.output_of("import -", replaced(text, "5E-1", score));
+    EXPECT_NEAR(numbers_in(work.output_of("predict model.bin --kind margin", "x\n1\n"))[0],
+                margin + 0.5, 1e-5);
+  }
+}
+
+/// Gives 3 where the column `a` is above 0.5, and 1 elsewhere.
+std::string frame_model(const std::string& infos, const std::string& lists) {
+  std::string text = replaced(small_lightgbm, "max_feature_idx=0", "max_feature_idx=1");
+  text = replaced(replaced(text, "names=x", "names=a b"), "[0:9]", infos);
+  return replaced(text, "=1.5", "=0.5") + "pandas_categorical:" + lists + '\n';
+}
+
+TEST(Import, FindsTheColumnsOfAFramesCategoriesOrAsks) {
+  const Workspace work;
+  const std::string sizes = R"([["S", "M", "L"]])";
+  const auto predictions = [&](const std::string& rows) {
+    return numbers_in(work.output_of("predict model.bin", "a,b\n" + rows));
+  };
+  work.output_of("import -", frame_model("[0:2] -1:0:7", sizes));
+  EXPECT_THAT(predictions("S,7\nL,0\n"), ElementsAre(1, 3));
+  work.output_of("import -", frame_model("[0:1] -1:0:1:2", sizes));
+  EXPECT_THAT(predictions("0,S\n1,L\n"), ElementsAre(1, 3));
+
+  for (const std::string& doubtful :
+       {frame_model("[0:2] -1:0:1:2", sizes), frame_model("[0:2] -1:0:1", sizes),
+        frame_model("[0:1] -1:0:1:2", "[[10, 20, 30]]"), frame_model("[0:9] [0:9]", sizes)}) {
+    const Outcome outcome = work.run("import -", doubtful);
+    EXPECT_EQ(outcome.status, 1) << doubtful;
+    EXPECT_THAT(outcome.errors, HasSubstr("with --categorical"));
+  }
+  work.output_of("import - --categorical a", frame_model("[0:2] -1:0:1:2", sizes));
+  EXPECT_THAT(predictions("S,2\nM,0\n"), ElementsAre(1, 3));
+  for (const std::string names : {"a,b", "c", "b"}) {
+    EXPECT_EQ(work.run("import - --categorical " + names, frame_model("[0:2] 0:7", sizes)).status,
+              2);
+  }
 }
 
 TEST(Import, AForestIsNotCutShort) {

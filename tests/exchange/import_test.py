@@ -1,10 +1,12 @@
 """boostbin scores what the real XGBoost and LightGBM trained."""
 
+import itertools
 import json
 from typing import Any
 
 import lightgbm
 import numpy as np
+import onnx
 import pandas as pd
 import xgboost
 from exchange_case import Array, ExchangeCase, around, make_labels, make_rows
@@ -80,6 +82,7 @@ class ImportTest(ExchangeCase):
         )
         booster = xgboost.train({"objective": objective, "max_depth": 4} | more, matrix, 5)
         booster.save_model(self.folder / "theirs.json")
+        booster.save_model(self.folder / "theirs.ubj")
         return booster
 
     def train_lightgbm(self, objective: str, kind: str, rows: Any, **more: Any) -> Any:
@@ -109,6 +112,9 @@ class ImportTest(ExchangeCase):
                 rows = pd.concat([self.fresh, *probes])
                 theirs = booster.predict(xgboost.DMatrix(framed(rows), enable_categorical=True))
                 self.check_import("theirs.json", rows, theirs)
+                self.boostbin("import", "theirs.ubj", "--model", "binary.bin")
+                models = [(self.folder / name).read_bytes() for name in ("model.bin", "binary.bin")]
+                self.assertEqual(*models)
 
     def test_lightgbm_objectives(self) -> None:
         self.fresh.loc[::7, "town"] = "unseen"
@@ -171,6 +177,7 @@ class ImportTest(ExchangeCase):
         )
         booster = self.train_xgboost("reg:squarederror", "real", frame)
         self.check_import("theirs.json", rows, booster.inplace_predict(frame))
+        self.check_import("theirs.ubj", rows, booster.inplace_predict(frame))
         booster = self.train_lightgbm("regression", "real", frame)
         self.check_import("theirs.txt", rows, booster.predict(frame))
 
@@ -184,11 +191,43 @@ class ImportTest(ExchangeCase):
         self.assert_refused("garbled", "import", "theirs.json")
         self.check_import("theirs.json", rows, theirs, "--codes", "codes.json")
 
-        # LightGBM splits an ordered category as a number.
-        frame["colour"] = frame["colour"].cat.as_ordered()
-        theirs = self.train_lightgbm("regression", "real", frame).predict(frame)
-        self.assert_refused("which is whose", "import", "theirs.txt")
-        self.check_import("theirs.txt", rows, theirs, "--codes", "codes.json")
+    def test_any_mix_of_a_frames_categories_is_right_or_refused(self) -> None:
+        random = np.random.default_rng(3)
+        kinds = ("number", "declared", "category", "ordered", "ordered numbers")
+        imported = 0
+        for mix in itertools.product(kinds, repeat=3):
+            frame = pd.DataFrame()
+            self.signal = np.zeros(1000)
+            for name, kind in zip("abc", mix, strict=True):
+                count = int(random.integers(2, 6))
+                codes = random.integers(count, size=1000)
+                self.signal += random.normal(size=count)[codes]
+                names = [5 - n if "numbers" in kind else f"{name}{n}" for n in range(count)]
+                cells = pd.Categorical.from_codes(codes, names, ordered="ordered" in kind)
+                frame[name] = codes if kind in kinds[:2] else cells
+            split_by_set = [name for name, kind in zip("abc", mix, strict=True) if kind in kinds[1:3]]
+            booster = self.train_lightgbm("regression", "real", frame, categorical=split_by_set)
+            with self.subTest(mix):
+                words = []
+                if (result := self.attempt("import", "theirs.txt")).returncode != 0:
+                    self.assertIn("--categorical", result.stderr)
+                    words = ["--categorical", ",".join(frame.select_dtypes("category"))]
+                imported += not words
+                self.check_import("theirs.txt", frame[:60], booster.predict(frame[:60]), *words)
+        self.assertGreater(imported, 50)
+
+    def test_an_early_stopped_model_predicts_as_its_library_does(self) -> None:
+        rows = self.rows[["wave", "price"]]
+        halves = [xgboost.DMatrix(rows[start::2], self.signal[start::2]) for start in (0, 1)]
+        stopping = {"early_stopping_rounds": 3, "verbose_eval": False}
+        booster = xgboost.train({}, halves[0], 50, evals=[(halves[1], "valid")], **stopping)
+        booster.save_model(self.folder / "theirs.ubj")
+        self.check_import("theirs.ubj", rows, booster.inplace_predict(rows))
+        # This is what the scikit-learn classes add to the file, and how they predict.
+        booster.set_attr(scikit_learn='{"_estimator_type": "regressor"}')
+        booster.save_model(self.folder / "theirs.ubj")
+        best = booster.inplace_predict(rows, iteration_range=(0, booster.best_iteration + 1))
+        self.check_import("theirs.ubj", rows, best)
 
     def test_what_cannot_be_held_is_refused_by_name(self) -> None:
         numbers = self.rows[["wave", "price"]].fillna(0)
@@ -200,10 +239,8 @@ class ImportTest(ExchangeCase):
             ("multi_output_tree", "multi:softprob", "classes", vector),
         ]
         for cause, objective, kind, more in xgboost_cases:
-            booster = self.train_xgboost(objective, kind, numbers, **more)
+            self.train_xgboost(objective, kind, numbers, **more)
             self.assert_refused(cause, "import", "theirs.json")
-        booster.save_model(self.folder / "theirs.ubj")
-        self.assert_refused("ends in .json", "import", "theirs.ubj")
 
         lightgbm_cases: list[tuple[str, str, str, Parameters]] = [
             ("multiclassova", "multiclassova", "classes", {"num_class": 3}),
@@ -237,6 +274,18 @@ class ImportTest(ExchangeCase):
             report = json.loads(self.boostbin("train", "--label", "sold", *more, text=text))
             self.assertEqual(report["rounds"], 10)
             self.assertLess(report["metrics"]["logloss"], loss)
+
+    def test_no_onnx_root_has_children_of_one_number(self) -> None:
+        """ONNX Runtime before 1.23 would take it for a leaf. Three leaves make the case."""
+        numbers = self.rows[["wave", "price"]]
+        self.train_lightgbm("regression", "real", numbers, num_leaves=3)
+        self.boostbin("import", "theirs.txt")
+        self.check_exports(numbers, ["onnx"])
+        graph = onnx.load(self.export("onnx")[0]).graph
+        ensemble = next(node for node in graph.node if node.op_type == "TreeEnsemble")
+        lists = {attribute.name: attribute.ints for attribute in ensemble.attribute}
+        for root in lists["tree_roots"]:
+            self.assertNotEqual(lists["nodes_truenodeids"][root], lists["nodes_falsenodeids"][root])
 
     def test_odd_trees_pass_through_every_format(self) -> None:
         """Random trees with extreme thresholds, and sets that are empty, full or nested."""

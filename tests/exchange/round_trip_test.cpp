@@ -3,6 +3,7 @@
 #include <array>
 #include <bit>
 #include <cmath>
+#include <nlohmann/json.hpp>
 #include <random>
 #include <string>
 #include <vector>
@@ -99,6 +100,36 @@ TEST(RoundTrip, ADamagedFileIsRefusedOrSafeToScore) {
     EXPECT_GT(refused, trials / 5);
     EXPECT_LT(refused, trials);
   }
+}
+
+TEST(RoundTrip, UbjsonReadsAsJsonAndSurvivesDamage) {
+  log::set_level(log::Level::error);
+  const ModelShape shape{.categories = 5, .outputs = 2, .rounds = 1, .leaves = 6};
+  const RowBlock rows = random_rows(shape, 16);
+  const TextFormat& xgboost = text_formats[0];
+  const std::string text = xgboost.written(with_exact_sums(random_model(shape)));
+  std::string sound;
+  nlohmann::json::to_ubjson(nlohmann::json::parse(text), sound, /*use_size=*/true,
+                            /*use_type=*/true);
+  EXPECT_EQ(margins_of(xgboost.imported(sound), rows), margins_of(xgboost.imported(text), rows));
+
+  constexpr std::string_view markers = "[]{}$#ZNTFiUIlLdDHCS\x7f\xff";
+  std::mt19937 random(1);
+  int refused = 0;
+  constexpr int trials = 600;
+  for (int trial = 0; trial < trials; ++trial) {
+    std::string bytes = sound;
+    bytes[random() % bytes.size()] = markers[random() % markers.size()];
+    if (trial % 8 == 0) bytes.resize(random() % bytes.size());
+    try {
+      const Model read = xgboost.imported(bytes);
+      EXPECT_EQ(margins_of(read, rows).size(), read.outputs() * rows.rows);
+    } catch (const DataError&) {
+      ++refused;
+    }
+  }
+  EXPECT_GT(refused, trials / 5);
+  EXPECT_LT(refused, trials);
 }
 
 TEST(Thresholds, AFloat64GoesWhereItsRoundingDoesInLightgbm) {
