@@ -5,7 +5,8 @@
 #include <optional>
 
 #include "boostbin/error.hpp"
-#include "config/parameter_reader.hpp"
+#include "config/foreign_keys.hpp"
+#include "config/keys.hpp"
 #include "text/spelling.hpp"
 
 namespace boostbin {
@@ -29,20 +30,17 @@ const Option* find_flag(const Command& command, std::string_view name) {
   for (const Option& option : command.options) {
     if (is_flag(option)) flags.push_back({long_name(option), option.aliases});
   }
-  std::string remedy(advice_on_foreign_key(name));
-  if (remedy.empty()) {
-    const std::string_view nearest = nearest_name(name, flags);
-    remedy = nearest.empty() ? fmt::format("see 'boostbin {} --help'", command.name)
-                             : fmt::format("did you mean --{}?", nearest);
-  }
-  throw UsageError(fmt::format("{} has no option --{}", command.name, name), remedy);
+  const std::string_view nearest = nearest_name(name, flags);
+  throw UsageError(fmt::format("{} has no option --{}", command.name, name),
+                   nearest.empty() ? fmt::format("see 'boostbin {} --help'", command.name)
+                                   : fmt::format("did you mean --{}?", nearest));
 }
 
 bool looks_like_flag(const std::string& word) { return word.size() > 2 && word.starts_with("--"); }
 
 /// Whether `word` carries on a list of paths, rather than being a flag or the config.
 bool is_another_path(const std::string& word) {
-  return !word.starts_with('-') && !word.ends_with(".toml");
+  return !word.starts_with('-') && !word.ends_with(".toml") && !word.ends_with(".conf");
 }
 
 /// Removes the values of a flag from the front of `rest`, unless one was `attached` with `=`.
@@ -69,6 +67,16 @@ Names take_values(const Option& option, const std::optional<std::string>& attach
   return values;
 }
 
+/// Another tool's key is not among the options, and goes by way of `--set`. Bare, it is a switch.
+void tidy_foreign_flag(const std::string& name, std::optional<std::string> value, Words& rest,
+                       TidyWords& tidy) {
+  if (!value && !rest.empty() && (is_another_path(rest.front()) || parse_real(rest.front()))) {
+    value = rest.front();
+    rest = rest.subspan(1);
+  }
+  tidy.words.insert(tidy.words.end(), {"--set", name + '=' + value.value_or("true")});
+}
+
 void tidy_flag(const Command& command, const std::string& word, Words& rest, TidyWords& tidy) {
   const size_t equals = word.find('=');
   const std::string name = word.substr(0, equals).substr(2);
@@ -76,6 +84,11 @@ void tidy_flag(const Command& command, const std::string& word, Words& rest, Tid
   if (equals != std::string::npos) attached = word.substr(equals + 1);
 
   const Option* option = find_flag(command, name);
+  if (option == nullptr && find_flag(command, "set") != nullptr &&
+      find_spelling(name, foreign_keys()) != nullptr) {
+    tidy_foreign_flag(name, attached, rest, tidy);
+    return;
+  }
   if (option == nullptr && name.starts_with("no-") && !attached) {
     option = find_flag(command, name.substr(3));
     if (option != nullptr && option->arity != Arity::truth) option = nullptr;

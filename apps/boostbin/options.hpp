@@ -28,7 +28,7 @@ class ScoringOptions {
   /// The model, the data, the keys that say how to read them, and any `more_keys`.
   std::vector<Option> options(const Names& more_keys);
 
-  [[nodiscard]] const Parameters& parameters() const { return reader_.parameters(); }
+  [[nodiscard]] Parameters parameters() const { return reader_.parameters(); }
   [[nodiscard]] Scoring scoring() const;
 
  private:

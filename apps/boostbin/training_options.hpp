@@ -27,6 +27,7 @@ class TrainingOptions {
  private:
   std::string config_;
   ParameterReader reader_;
+  Parameters parameters_;
 };
 
 class FoldingOptions {

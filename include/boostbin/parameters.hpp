@@ -97,6 +97,7 @@ struct ColumnParameters {
 struct TaskParameters {
   Setting<ObjectiveKind> objective;
   Setting<std::vector<double>> quantiles{{0.5}};
+  Setting<bool> calibrate;
   Setting<double> huber_delta{1};
   Setting<double> tweedie_power{1.5};
   Setting<Names> class_weight;
@@ -138,6 +139,7 @@ struct SamplingParameters {
   Setting<double> colsample_tree{1};
   Setting<double> colsample_level{1};
   Setting<double> colsample_node{1};
+  Setting<int> subsample_every{1};
 };
 
 struct MachineParameters {

@@ -102,7 +102,11 @@ Tree BoostingRun::grow_output(size_t output, RandomKey key) {
   const GradientSummary summary =
       summarise_all(*backend_, output, probe_rows(targets.all_rows(), plan_.sampling, key),
                     bins_.rows, targets.shard);
-  const Quantiser quantiser = choose_quantiser(summary, targets.all_rows(), plan_, key);
+  Quantiser quantiser = choose_quantiser(summary, targets.all_rows(), plan_, key);
+  // One draw of rows may serve several rounds.
+  const size_t first = model_.rounds() - (model_.rounds() % *plan_.sampling.subsample_every);
+  quantiser.sampler.key =
+      RandomKey(*plan_.boosting.seed).child(first).child(output).child(Purpose::row_sample);
   tree_plan_ = {.output = output,
                 .quantiser = for_own_rows(quantiser, targets.shard),
                 .rules = make_split_rules(summary, quantiser, plan_.tree),

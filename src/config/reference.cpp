@@ -16,7 +16,8 @@ constexpr std::string_view introduction = R"(# Keys
 
 Each key can be set in a [config](commands.md#configs) or as a flag: `max_depth` is `--max-depth`.
 A flag wins. Where a limit may be 0, 0 or -1 means that there is none. With `auto`, boostbin chooses
-the settings that are left out, in place of the defaults here.
+the settings that are left out, in place of the defaults here. Another tool's name keeps
+[the meaning that it has there](migrating.md#other-tools-names).
 )";
 
 std::string code_list(std::string_view aliases) {

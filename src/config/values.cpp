@@ -160,15 +160,18 @@ constexpr bool is_number = std::is_arithmetic_v<T> && !std::is_same_v<T, bool>;
 
 }  // namespace
 
-void assign_value(const Key& key, const TypedValue& value, bool extend) {
-  std::visit(
-      [&]<typename T>(Setting<T>* setting) {
-        T result = extend ? **setting : T{};
-        read_value(key, value, result);
-        *setting = std::move(result);
-      },
-      key.field);
-  check_value(key);
+void assign_value(const std::string& place, const Key& key, const TypedValue& value, bool extend) {
+  const auto assign = [&]<typename T>(Setting<T>* setting) {
+    T result = extend ? **setting : T{};
+    read_value(key, value, result);
+    *setting = std::move(result);
+  };
+  try {
+    std::visit(assign, key.field);
+    check_value(key);
+  } catch (const UsageError& error) {
+    throw UsageError(fmt::format("{}: {}", place, error.what()), error.remedy());
+  }
 }
 
 void check_value(const Key& key) {

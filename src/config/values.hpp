@@ -20,8 +20,9 @@ struct TypedValue {
   std::optional<std::string> name;
 };
 
-/// Sets `key`, or with `extend` adds to its list. Throws `UsageError` with only the cause.
-void assign_value(const Key& key, const TypedValue& value, bool extend = false);
+/// Sets `key`, or with `extend` adds to its list. Throws `UsageError`, which starts with `place`.
+void assign_value(const std::string& place, const Key& key, const TypedValue& value,
+                  bool extend = false);
 
 /// Throws `UsageError`, with only the cause, if the key's value is not one that it allows.
 void check_value(const Key& key);

@@ -8,9 +8,11 @@ namespace {
 // clang-format off
 constexpr auto traits = std::to_array<TaskTraits>({
     {.name = "squared",
-     .aliases = "reg:squarederror reg:linear regression regression_l2 squared_error l2 mse rmse",
+     .aliases = "reg:squarederror reg:linear regression regression_l2 squared_error l2 mse rmse "
+                "mean_squared_error root_mean_squared_error l2_root",
      .metrics = "rmse mae r2"},
-    {.name = "absolute", .aliases = "reg:absoluteerror regression_l1 absolute_error l1 mae",
+    {.name = "absolute",
+     .aliases = "reg:absoluteerror regression_l1 absolute_error mean_absolute_error l1 mae",
      .metrics = "mae rmse", .sorts_rows = true},
     {.name = "huber", .metrics = "huber mae rmse", .sorts_rows = true},
     {.name = "quantile", .aliases = "reg:quantileerror", .metrics = "pinball",

@@ -27,7 +27,7 @@ TEST(Usage, RefusesWithStatusTwoAndTheCause) {
            {"", "no command"},
            {"trian", "did you mean 'train'?"},
            {"train --max-dpeth 3", "did you mean --max-depth?"},
-           {"train --num-class 3", "counted from the label"},
+           {"train --scale-pos-weight 3", "set class_weight"},
            {"train --label --rounds 3", "--label needs a value"},
            {"train --rounds many", "--rounds: 'many'"},
            {"train --subsample 0", "out of range"},

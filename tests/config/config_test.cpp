@@ -34,8 +34,9 @@ std::string meaning_of(std::string_view config, const TextPairs& flags = {}) {
     ParameterReader reader;
     for (const auto& [name, text] : flags) reader.read_flag(name, text);
     reader.read_text(config, "c.toml");
-    validate(reader.parameters());
-    return given_keys(reader.parameters());
+    const Parameters parameters = reader.parameters();
+    validate(parameters);
+    return given_keys(parameters);
   } catch (const UsageError& error) {
     return "refused: " + std::string(error.what()) + " / " + error.remedy();
   }
@@ -129,7 +130,7 @@ TEST(Config, RefusesWithTheLineAndTheCause) {
            {"header = maybe", "true or false"},
            {"objective = 'poison'", "did you mean 'poisson'?"},
            {"objective = 'quantile'\nalpha = 0.9", "LightGBM"},
-           {"monotone_constraints = [1, -1]", "name each column"},
+           {"monotone_constraints = [1, -1]", "by number"},
            {"monotone = { a = 2 }", "1, -1 or 0"},
            {"interactions = ['a', 'b']", "list of lists"},
            {"quantiles = [0.1]", "only to the quantile objective"},
@@ -176,7 +177,7 @@ TEST(Config, TakesPathsRelativeToItselfAndFlagsToTheWorkingFolder) {
   ParameterReader reader;
   reader.read_flag("checkpoint", "here");
   reader.read_file(folder.path("a/c.toml"));
-  const Parameters& parameters = reader.parameters();
+  const Parameters parameters = reader.parameters();
   EXPECT_THAT(*parameters.data, ElementsAre(folder.path("a/x,y.csv")));
   EXPECT_THAT(*parameters.valid, ElementsAre(folder.path("a/v.csv"), "/w.csv", "-"));
   EXPECT_EQ(*parameters.model, folder.path("a/m"));
