@@ -12,6 +12,7 @@
 #include "model/model_file.hpp"
 #include "model/model_settings.hpp"
 #include "print/csv_output.hpp"
+#include "read/cells/cell_reader.hpp"
 #include "read/source.hpp"
 #include "runtime/parallel.hpp"
 #include "storage/output_file.hpp"
@@ -59,10 +60,10 @@ Model load_for_scoring(const Scoring& scoring, const Names& inputs) {
   }
   model.trees.resize(rounds * model.outputs());
   if (scoring.unweighted) model.schema.roles.weight.clear();
-  const CellParameters& cells = scoring.cells;
-  if (cells.missing.given()) model.schema.missing = *cells.missing;
-  if (cells.absent.given()) model.schema.absent = *cells.absent;
-  if (cells.date_format.given()) model.schema.date_format = *cells.date_format;
+  apply_cell_keys(scoring.cells, model.schema);
+  if (last_numbered_column(model.schema) != 0) {
+    allow_ignored_columns(model.schema, *recorded_settings(model, scoring.model).columns.ignore);
+  }
   return model;
 }
 

@@ -171,6 +171,7 @@ std::string encode_cache_header(const CacheHeader& header) {
       {"KEYS", keys_section(header)},
       {"CUTS", cuts_section(header.cuts)},
       {"ROWS", rows_section(header)}};
+  if (const auto cells = notation_section(header.schema)) sections.emplace_back("CELL", *cells);
   if (!header.objective_values.empty()) {
     sections.emplace_back("LOSS", ByteWriter()).second.put_array(header.objective_values);
   }
@@ -191,6 +192,7 @@ CacheHeader decode_cache_header(std::string_view bytes, const std::string& path)
   CacheHeader header;
   container.section("SIZE");
   container.read_section("SCHM", read_schema, header.schema);
+  if (container.has("CELL")) container.read_section("CELL", read_notation, header.schema);
   container.read_section("KEYS", read_keys, header);
   container.read_section("CUTS", read_cuts, header);
   container.read_section("ROWS", read_page_index, header);

@@ -14,7 +14,6 @@
 #include "config/settings.hpp"
 #include "config/values.hpp"
 #include "read/cells/target_reader.hpp"
-#include "read/infer/labels.hpp"
 #include "read/source.hpp"
 #include "text/names.hpp"
 #include "text/numbers.hpp"

@@ -10,6 +10,18 @@ namespace boostbin {
 
 enum class ColumnType : uint8_t { number, date, category };
 
+/// How a column writes its numbers or dates, besides plainly.
+struct CellNotation {
+  /// Such as `km`, `$` or `%`. A number may have it or be bare.
+  std::string unit;
+  /// In the letters of `strptime`. It takes the place of the schema's.
+  std::string date_format;
+  /// Whether a number may be a bound, such as `<15`.
+  bool has_bounds = false;
+
+  bool operator==(const CellNotation&) const = default;
+};
+
 /// An input column that a model reads.
 struct Column {
   std::string name;
@@ -18,6 +30,7 @@ struct Column {
   Names categories;
   /// Whether training saw a missing value here.
   bool has_missing = false;
+  CellNotation notation;
 
   bool operator==(const Column&) const = default;
 };
@@ -43,6 +56,10 @@ struct Schema {
   Names missing;
   Absent absent = Absent::zero;
   std::string date_format;
+  /// The unit of each role's numbers.
+  Roles units;
+  /// The width of a table without a header whose last columns were left out, and otherwise 0.
+  uint32_t headerless_width = 0;
 
   bool operator==(const Schema&) const = default;
 };

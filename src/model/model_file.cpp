@@ -161,6 +161,7 @@ std::string encode_model(const Model& model) { return encode_model(model, model.
 std::string encode_model(const Model& model, std::string_view settings) {
   ContainerWriter container(model_kind);
   container.add("SCHM", schema_section(model.schema));
+  if (const auto notation = notation_section(model.schema)) container.add("CELL", *notation);
   container.add("TASK", task_section(model, settings));
   container.add("LOOK", lookup_section(model.lookups));
   container.add("TREE", tree_section(model.trees));
@@ -171,6 +172,7 @@ Model decode_model(std::string_view bytes, const std::string& path, Checksum che
   ContainerReader container(bytes, model_kind, path, checksum);
   Model model;
   container.read_section("SCHM", read_schema, model.schema);
+  if (container.has("CELL")) container.read_section("CELL", read_notation, model.schema);
   container.read_section("TASK", read_task, model);
   container.read_section("LOOK", read_lookups, model);
   container.read_section("TREE", read_trees, model);

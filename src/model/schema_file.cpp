@@ -1,6 +1,8 @@
 #include "model/schema_file.hpp"
 
+#include <algorithm>
 #include <array>
+#include <limits>
 #include <set>
 
 namespace boostbin {
@@ -53,6 +55,34 @@ void read_schema(ByteReader& reader, Schema& schema) {
   schema.missing = reader.get_names();
   schema.absent = reader.get_enum(Absent::missing, "absent entries have an unknown meaning");
   schema.date_format = reader.get_text();
+}
+
+std::optional<ByteWriter> notation_section(const Schema& schema) {
+  const auto is_plain = [](const Column& column) { return column.notation == CellNotation(); };
+  if (std::ranges::all_of(schema.columns, is_plain) && schema.units == Roles() &&
+      schema.headerless_width == 0) {
+    return std::nullopt;
+  }
+  ByteWriter writer;
+  for (const Column& column : schema.columns) {
+    writer.put_text(column.notation.unit);
+    writer.put_text(column.notation.date_format);
+    writer.put_count(column.notation.has_bounds ? 1 : 0);
+  }
+  for (const std::string* unit : role_names(schema.units)) writer.put_text(*unit);
+  writer.put_count(schema.headerless_width);
+  return writer;
+}
+
+void read_notation(ByteReader& reader, Schema& schema) {
+  for (Column& column : schema.columns) {
+    column.notation = {.unit = reader.get_text(),
+                       .date_format = reader.get_text(),
+                       .has_bounds = reader.get_flag()};
+  }
+  for (std::string* unit : role_names(schema.units)) *unit = reader.get_text();
+  schema.headerless_width =
+      reader.get_below(std::numeric_limits<uint32_t>::max(), "the table is too wide");
 }
 
 }  // namespace boostbin

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+
 #include "base/bytes.hpp"
 #include "data/schema.hpp"
 
@@ -8,5 +10,9 @@ namespace boostbin {
 /// The schema's section, in a model and in a bin cache.
 ByteWriter schema_section(const Schema& schema);
 void read_schema(ByteReader& reader, Schema& schema);
+
+/// The section on how cells are written, unless they are all plain.
+std::optional<ByteWriter> notation_section(const Schema& schema);
+void read_notation(ByteReader& reader, Schema& schema);
 
 }  // namespace boostbin

@@ -121,6 +121,21 @@ Names expected_names(const Schema& schema, const Roles& roles) {
   return names;
 }
 
+uint32_t last_numbered_column(const Schema& schema) {
+  uint32_t last = 0;
+  for (const std::string& name : expected_names(schema, schema.roles)) {
+    last = std::max(last, numbered_name(name, 'c').value_or(0));
+  }
+  return last;
+}
+
+void allow_ignored_columns(Schema& schema, const Names& ignored) {
+  for (const std::string& name : ignored) {
+    const uint32_t number = numbered_name(name, 'c').value_or(0);
+    schema.headerless_width = std::max(schema.headerless_width, number);
+  }
+}
+
 void bind_columns(Source& source, const Schema& schema, const Roles& roles) {
   if (source.layout.is_sparse()) check_libsvm_fits(source, schema, roles);
   if (source.layout.is_libsvm()) return;

@@ -78,6 +78,12 @@ class ColumnFinder {
 /// The names that a header would hold for `schema` and `roles`.
 Names expected_names(const Schema& schema, const Roles& roles);
 
+/// The highest number among the columns that `schema` calls `c1`, `c2` and so on.
+uint32_t last_numbered_column(const Schema& schema);
+
+/// Lets a table without a header be as wide as the `ignored` columns show that it is.
+void allow_ignored_columns(Schema& schema, const Names& ignored);
+
 /// A table lacks the column of the label, or of another role.
 struct AbsentRoleError : DataError {
   using DataError::DataError;

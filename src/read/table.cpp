@@ -80,8 +80,10 @@ class Table::State {
     Conversion conversion(schema_index, rules_for(survey), false);
     std::vector facts(worker_count(), survey.columns);
     groups_ = {};
+    Schema bound = schema;
+    allow_ignored_columns(bound, *parameters_.columns.ignore);
     for (Source& source : sources_) {
-      bind_to_model(source, schema, rules_for(survey), parameters_.dialect);
+      bind_to_model(source, bound, rules_for(survey), parameters_.dialect);
       survey.sparse = survey.sparse || source.layout.is_sparse();
     }
     assign_shards(sources_, cluster_);
@@ -118,7 +120,7 @@ class Table::State {
     const SchemaIndex schema_index(survey.schema);
     Conversion conversion(schema_index, rules_for(survey), false);
     for (const Source& source : sources_) {
-      const SideReader beside(side, source, survey.rows);
+      const SideReader beside(side, source, survey.schema, survey.rows);
       convert(
           source, conversion,
           [&](Conversion::Worker& /*worker*/) {

@@ -24,6 +24,14 @@ std::string map_unicode(std::string_view name, int options) {
 
 }  // namespace
 
+bool is_listed(std::string_view word, std::string_view list) {
+  if (word.empty() || word.find(' ') != std::string_view::npos) return false;
+  for (size_t at = list.find(word); at != std::string_view::npos; at = list.find(word, at + 1)) {
+    if (list[at - 1] == ' ' && list[at + word.size()] == ' ') return true;
+  }
+  return false;
+}
+
 std::string folded_name(std::string_view name) {
   constexpr int folding = UTF8PROC_COMPOSE | UTF8PROC_COMPAT | UTF8PROC_CASEFOLD | UTF8PROC_IGNORE;
   const bool is_ascii = std::ranges::all_of(name, [](uint8_t letter) { return letter < 0x80; });

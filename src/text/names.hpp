@@ -19,6 +19,11 @@ constexpr char lower_ascii(char letter) {
   return letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter - 'A' + 'a') : letter;
 }
 
+constexpr bool is_digit(char letter) { return letter >= '0' && letter <= '9'; }
+
+/// Whether `word` is in `list`, which has a blank before and after each of its words.
+bool is_listed(std::string_view word, std::string_view list);
+
 /// `name` without case or blanks, and with accents in one form.
 std::string folded_name(std::string_view name);
 

@@ -8,7 +8,6 @@
 #include <string>
 
 #include "text/names.hpp"
-#include "text/spelling.hpp"
 
 namespace boostbin {
 namespace {
@@ -27,7 +26,7 @@ std::optional<double> parse_ungrouped(std::string_view text, char decimal) {
 
 size_t leading_digits(std::string_view text) {
   size_t count = 0;
-  while (count < text.size() && text[count] >= '0' && text[count] <= '9') ++count;
+  while (count < text.size() && is_digit(text[count])) ++count;
   return count;
 }
 
@@ -100,14 +99,6 @@ std::string_view without_zero_fraction(std::string_view text) {
   constexpr std::array<std::string_view, 4> fractions{".0", ",0", ".00", ",00"};
   const bool is_whole = end != sign && std::ranges::count(fractions, text.substr(end)) != 0;
   return is_whole ? text.substr(0, end) : text;
-}
-
-bool looks_like_amount(std::string_view text) {
-  std::string bare(text.ends_with('-') ? text.substr(0, text.size() - 1) : text);
-  for (const std::string_view sign : {"$", "%", "\u20ac", "\u00a3", "\u00a5", "(", ")"}) {
-    if (const size_t at = bare.find(sign); at != std::string::npos) bare.erase(at, sign.size());
-  }
-  return number_clue(without_blanks(bare)) != NumberClue::not_a_number;
 }
 
 }  // namespace boostbin

@@ -58,8 +58,4 @@ std::optional<double> truth_number(std::string_view text);
 /// A whole number without the `.0` that it gains in a column of floats. Other text is unchanged.
 std::string_view without_zero_fraction(std::string_view text);
 
-/// Whether `text` is a number in any style, or one dressed up as `$1,200`, `12%`, `(3.5)` or
-/// `3.5-`.
-bool looks_like_amount(std::string_view text);
-
 }  // namespace boostbin

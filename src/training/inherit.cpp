@@ -8,6 +8,7 @@
 
 #include "boostbin/error.hpp"
 #include "config/settings.hpp"
+#include "read/cells/cell_reader.hpp"
 #include "runtime/log.hpp"
 #include "text/cells.hpp"
 #include "text/names.hpp"
@@ -32,9 +33,7 @@ void inherit_cells(const CellParameters& before, Schema& schema, CellParameters&
   inherit("missing", before.missing, cells.missing);
   inherit("absent", before.absent, cells.absent);
   inherit("date_format", before.date_format, cells.date_format);
-  if (cells.missing.given()) schema.missing = *cells.missing;
-  if (cells.absent.given()) schema.absent = *cells.absent;
-  if (cells.date_format.given()) schema.date_format = *cells.date_format;
+  apply_cell_keys(cells, schema);
 }
 
 /// The columns that a model reads, which the new rounds can neither drop nor read in another way.

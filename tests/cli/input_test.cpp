@@ -99,13 +99,15 @@ TEST(Input, HabitsOfPublishedFilesGiveTheCleanModel) {
   }
 }
 
-TEST(Input, AHeadlessTestFileIsScoredAndItsOtherLabelSpellingIsNamed) {
+TEST(Input, AHeadlessTestFileIsScoredAndAnUnknownLabelIsNamed) {
   const Workspace folder;
   folder.output_of("train --label c3 --rounds 2", "39, Clerk, low\n50, ?, high\n");
   const std::string test = "|A remark\n25, Clerk, low.\n38, ?, high.\n";
   EXPECT_EQ(lines_of(folder.output_of("predict model.bin", test)).size(), 3U);
-  EXPECT_THAT(folder.run("eval model.bin --bad-rows skip", test),
-              is_refusal(1, "the label 'low.' is not one of the model's classes: 'high', 'low'"));
+  EXPECT_EQ(folder.output_of("eval model.bin", test),
+            folder.output_of("eval model.bin", "25, Clerk, low\n38, ?, high\n"));
+  EXPECT_THAT(folder.run("eval model.bin --bad-rows skip", "25, Clerk, poor\n"),
+              is_refusal(1, "the label 'poor' is not one of the model's classes: 'high', 'low'"));
 }
 
 TEST(Input, CompressedFilesAreReadWholeOrNotAtAll) {

@@ -7,11 +7,82 @@
 #include <utility>
 
 #include "read/cells/plain_decimals.hpp"
+#include "text/amounts.hpp"
+#include "text/date_formats.hpp"
 #include "text/dates.hpp"
+#include "text/missing_words.hpp"
 #include "text/names.hpp"
 #include "text/spelling.hpp"
 
 namespace boostbin {
+namespace {
+
+struct Diagnosis {
+  std::string cause;
+  std::string remedy;
+};
+
+std::string remedy_for_text(std::string_view text) {
+  if (std::ranges::count(total_words, text) != 0) return "remove the row of totals";
+  return fmt::format("correct the cell, or list {} in --missing, which replaces the default list",
+                     shown(text));
+}
+
+Diagnosis diagnose_date(std::string_view text, const std::string& format) {
+  Diagnosis diagnosis{.cause = "is not a date"};
+  if (!format.empty()) diagnosis.cause += fmt::format(" in the column's format {}", shown(format));
+  Names formats;
+  const auto fitting = formats_that_fit(text);
+  for (size_t index = 0; index < fitting.size(); ++index) {
+    if (fitting[index]) formats.push_back(shown(common_date_format(index)));
+  }
+  if (!formats.empty()) {
+    diagnosis.remedy = "correct the cell, or set --date-format " + joined(formats, " or ");
+  } else {
+    diagnosis.remedy =
+        looks_like_amount(text) ? "write the date as 2024-12-31" : remedy_for_text(text);
+  }
+  return diagnosis;
+}
+
+Diagnosis diagnose_number(std::string_view text, const CellNotation& notation,
+                          const NumberStyle& style) {
+  const std::optional<Amount> amount = split_amount(text);
+  if (!amount || amount->clue() == NumberClue::not_a_number) {
+    return {"is not a number", remedy_for_text(text)};
+  }
+  if (!amount->unit.empty() && amount->unit != notation.unit) {
+    if (notation.unit.empty()) {
+      return {fmt::format("is not a number, as it has the unit {} and others have none",
+                          shown(amount->unit)),
+              "write the number plainly, as in -1234.5"};
+    }
+    return {fmt::format("has the unit {}, but the column's is {}", shown(amount->unit),
+                        shown(notation.unit)),
+            fmt::format("convert it to {}", shown(notation.unit))};
+  }
+  if (amount->bound != 0 && !notation.has_bounds) {
+    return {"is not a number but a bound, and training had none", "write a number in its place"};
+  }
+  const NumberClue clue = number_clue(amount->digits);
+  const char mark = clue == NumberClue::unclear_comma ? ',' : '.';
+  if (!style.is_resolved && (mark == ',' || clue == NumberClue::unclear_point)) {
+    return {unclear_cause(mark), unclear_remedy(mark)};
+  }
+  return {"is not a number",
+          "correct the cell, or give the file's marks as --decimal and --thousands"};
+}
+
+}  // namespace
+
+void apply_cell_keys(const CellParameters& keys, Schema& schema) {
+  if (keys.missing.given()) schema.missing = *keys.missing;
+  if (keys.absent.given()) schema.absent = *keys.absent;
+  if (!keys.date_format.given() || *keys.date_format == schema.date_format) return;
+  check_date_format(*keys.date_format);
+  schema.date_format = *keys.date_format;
+  for (Column& column : schema.columns) column.notation.date_format.clear();
+}
 
 std::string unclear_cause(char mark) {
   return fmt::format("may have a decimal {} or a thousands separator",
@@ -48,19 +119,46 @@ bool CellReader::is_missing(std::string_view text) const {
   const auto is_word = [&](std::string_view word) {
     return std::ranges::equal(text, word, {}, lower_ascii, lower_ascii);
   };
-  if (std::ranges::any_of(missing_, is_word)) return true;
+  if (std::ranges::any_of(missing_, is_word) || is_error_cell(text)) return true;
   return !missing_numbers_.empty() &&
          is_missing_number(parse_number(text, style_).value_or(missing_value));
 }
 
-std::optional<double> CellReader::value(std::string_view text, ColumnType type) const {
+std::optional<double> CellReader::value(std::string_view text, ColumnType type,
+                                        const CellNotation& notation) const {
+  Tally unwanted;
+  return tallied_value(text, type, notation, unwanted);
+}
+
+std::optional<double> CellReader::tallied_value(std::string_view text, ColumnType type,
+                                                const CellNotation& notation, Tally& tally) const {
   if (text.empty()) return missing_value;
-  if (type == ColumnType::date)
-    return is_missing(text) ? missing_value : parse_date(text, date_format_);
-  if (const auto number = parse_number(text, style_)) {
-    return is_missing_number(*number) ? missing_value : *number;
+  if (type == ColumnType::date) {
+    if (is_missing(text)) return missing_value;
+    return parse_date(text, notation.date_format.empty() ? date_format_ : notation.date_format);
   }
-  return is_missing(text) ? std::optional(missing_value) : std::nullopt;
+  if (const auto number = parse_number(text, style_)) {
+    if (is_missing_number(*number)) return missing_value;
+    if (style_.doubts_point) tally.clues.add(number_clue(text));
+    return number;
+  }
+  return is_missing(text) ? missing_value : amount_value(text, notation, tally);
+}
+
+std::optional<double> CellReader::amount_value(std::string_view text, const CellNotation& notation,
+                                               Tally& tally) const {
+  const std::optional<Amount> amount = split_amount(text);
+  if (!amount || (!amount->unit.empty() && amount->unit != notation.unit) ||
+      (amount->bound != 0 && !notation.has_bounds)) {
+    return std::nullopt;
+  }
+  const std::optional<double> number = amount->value(style_);
+  if (!style_.is_resolved && (!number || style_.doubts_point)) tally.clues.add(amount->clue());
+  if (!number) return std::nullopt;
+  if (is_missing_number(*number)) return missing_value;
+  tally.with_unit += !amount->unit.empty() && *number != 0 ? 1 : 0;
+  tally.bounds += amount->bound != 0 ? 1 : 0;
+  return number;
 }
 
 CellReader::Tally CellReader::copy_numbers(const Cells& cells, std::vector<double>& values) const {
@@ -75,8 +173,8 @@ CellReader::Tally CellReader::copy_numbers(const Cells& cells, std::vector<doubl
   return {.missing_count = missing_count};
 }
 
-CellReader::Tally CellReader::read(const Cells& cells, ColumnType type,
-                                   std::vector<double>& values) const {
+CellReader::Tally CellReader::read(const Cells& cells, ColumnType type, std::vector<double>& values,
+                                   const CellNotation& notation) const {
   if (cells.is_typed && typed_) return typed_->read(cells, type, values);
   values.resize(cells.size());
   if (cells.numbers != nullptr) return copy_numbers(cells, values);
@@ -95,12 +193,7 @@ CellReader::Tally CellReader::read(const Cells& cells, ColumnType type,
   for (size_t row = 0; row < values.size(); ++row) {
     if (!std::isnan(values[row])) continue;
     const std::string_view text = cell_text(cells[row], scratch);
-    const std::optional<double> found = value(text, type);
-    const bool may_show_marks = !found || (style_.doubts_point && !std::isnan(*found));
-    if (may_show_marks && !style_.is_resolved && type == ColumnType::number) {
-      tally.clues.add(number_clue(text));
-    }
-    if (found) {
+    if (const std::optional<double> found = tallied_value(text, type, notation, tally)) {
       values[row] = *found;
       tally.missing_count += std::isnan(*found) ? 1 : 0;
     } else if (tally.strays++ == 0) {
@@ -110,35 +203,14 @@ CellReader::Tally CellReader::read(const Cells& cells, ColumnType type,
   return tally;
 }
 
-std::string CellReader::stray_remedy(std::string_view text, ColumnType type) const {
-  const bool is_date = type == ColumnType::date;
-  if (is_date && looks_like_date(text)) {
-    return "correct the cell, or " + date_format_advice(Names{std::string(text)});
-  }
-  if (!is_date && number_clue(text) != NumberClue::not_a_number) {
-    return "correct the cell, or give the file's marks as --decimal and --thousands";
-  }
-  if (looks_like_amount(text)) {
-    return is_date ? "write the date as 2024-12-31" : "write the number plainly, as in -1234.5";
-  }
-  return fmt::format("correct the cell, or list {} in --missing, which replaces the default list",
-                     shown(text));
-}
-
 TextError CellReader::stray_error(std::string_view cell, std::string_view column, ColumnType type,
-                                  std::string_view other_remedy) const {
+                                  std::string_view other_remedy,
+                                  const CellNotation& notation) const {
   check_text(cell, column);
   std::string scratch;
   const std::string_view text = cell_text(cell, scratch);
-  std::string cause = type == ColumnType::date ? "is not a date" : "is not a number";
-  std::string remedy = stray_remedy(text, type);
-  NumberClues clues;
-  clues.add(number_clue(text));
-  if (type == ColumnType::number && !style_.is_resolved && clues.has_unclear()) {
-    const char mark = clues.has(NumberClue::unclear_comma) ? ',' : '.';
-    cause = unclear_cause(mark);
-    remedy = unclear_remedy(mark);
-  }
+  auto [cause, remedy] = type == ColumnType::date ? diagnose_date(text, notation.date_format)
+                                                  : diagnose_number(text, notation, style_);
   if (!other_remedy.empty()) remedy += fmt::format(", or {}", other_remedy);
   const char* const place = cell.data();
   return {place, fmt::format("column {}: {} {}", shown(column), shown(text), cause), remedy};

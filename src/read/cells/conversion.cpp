@@ -37,15 +37,15 @@ void report_counts(const Schema& schema, const std::vector<uint64_t>& counts, st
 }
 
 /// Without names, a column added in front cannot be told from one added at the end.
-void warn_of_surplus_columns(const Source& source, const Schema& schema) {
+void refuse_surplus_columns(const Source& source, const Schema& schema) {
   if (source.layout.is_sparse() || source.layout.has_header) return;
-  size_t known = 0;
-  for (const std::string& name : expected_names(schema, schema.roles)) {
-    known = std::max<size_t>(known, numbered_name(name, 'c').value_or(0));
-  }
+  const size_t known = std::max(schema.headerless_width, last_numbered_column(schema));
   if (source.layout.names.size() <= known) return;
-  log::warning("{}: there are {} columns and no header; the first {} are taken for the model's",
-               source.name(), source.layout.names.size(), known);
+  throw DataError(fmt::format("{}: there are {} columns and no header, but the model knows of {}",
+                              source.name(), source.layout.names.size(), known),
+                  fmt::format("remove the extra columns, or add a header that calls the model's "
+                              "c1 to c{}",
+                              known));
 }
 
 }  // namespace
@@ -77,6 +77,7 @@ Conversion::Conversion(const SchemaIndex& index, TargetRules rules, bool strict)
       rules_(std::move(rules)),
       strict_(strict),
       workers_(worker_count()) {
+  rules_.units = schema_.units;
   if (rules_.labelled && !schema_.classes.empty())
     rules_.classes = &classes_.emplace(schema_.classes);
 }
@@ -117,14 +118,16 @@ void Conversion::convert_dense(Worker& worker, const Source& source) const {
 void Conversion::convert_numbers(Worker& worker, const Cells& cells, size_t column,
                                  const CellReader& reader, float* values) const {
   const ColumnType type = schema_.columns[column].type;
-  const CellReader::Tally tally = reader.read(cells, type, worker.numbers);
+  const CellNotation& notation = schema_.columns[column].notation;
+  const CellReader::Tally tally = reader.read(cells, type, worker.numbers, notation);
   std::string scratch;
   for (size_t row = 0; tally.strays != 0 && row < cells.size(); ++row) {
     if (!std::isnan(worker.numbers[row])) continue;
     const std::string_view text = cell_text(cells[row], scratch);
-    if (reader.value(text, type)) continue;
+    if (reader.value(text, type, notation)) continue;
     const auto truth = type == ColumnType::number ? truth_number(text) : std::nullopt;
-    if (!truth) throw reader.stray_error(cells[row], schema_.columns[column].name, type, {});
+    if (!truth)
+      throw reader.stray_error(cells[row], schema_.columns[column].name, type, {}, notation);
     worker.numbers[row] = *truth;
     ++worker.truths[column];
   }
@@ -217,12 +220,12 @@ void bind_to_model(Source& source, const Schema& schema, const TargetRules& rule
       source.batches->read_layout(dialect, {expected_names(schema, rules.roles), schema.missing});
   Roles roles = rules.roles;
   if (!roles.weight.empty() && !ColumnFinder(source).find(roles.weight)) {
-    log::warning("{}: there is no column {}, so every row has the weight 1", source.name(),
-                 shown(roles.weight));
-    roles.weight.clear();
+    throw DataError(ColumnFinder(source).absence(roles.weight, "which is the weight"),
+                    "add the column, with 1 for rows that count alike; eval and report can instead "
+                    "take --unweighted");
   }
   bind_columns(source, schema, roles);
-  warn_of_surplus_columns(source, schema);
+  refuse_surplus_columns(source, schema);
   if (rules.labelled) bind_label(source, roles);
   resolve_cells(source, schema, dialect, read_early);
   source.layout.sample = {};

@@ -8,12 +8,16 @@
 
 #include "boostbin/error.hpp"
 #include "read/cells/cell_reader.hpp"
-#include "runtime/log.hpp"
+#include "text/amounts.hpp"
 
 namespace boostbin {
 namespace {
 
 char other_mark(char mark) { return mark == ',' ? '.' : ','; }
+
+/// Files with commas or blanks between fields come from programs, which never write 1.234 for a
+/// thousand. Those with tabs or semicolons may come from a spreadsheet in any language.
+bool may_group_by_points(char delimiter) { return delimiter != ',' && delimiter != ' '; }
 
 NumberStyle given_style(const DialectParameters& dialect) {
   const std::string& thousands = *dialect.thousands;
@@ -46,8 +50,12 @@ class Evidence {
   Evidence(const Layout& layout, const Schema& schema) : layout_(layout), reader_(schema, {}) {}
 
   void gather(std::span<const uint32_t> columns) {
-    for (const uint32_t column : columns) {
-      if (!layout_.is_typed(column)) gather_column(column);
+    // Amounts come second, since `1.6 L` may be a name that keeps its point in any file.
+    for (const bool with_amounts : {false, true}) {
+      for (const uint32_t column : columns) {
+        if (!layout_.is_typed(column)) gather_column(column, with_amounts);
+      }
+      if (style() || is_torn()) return;
     }
   }
 
@@ -61,8 +69,8 @@ class Evidence {
 
   [[nodiscard]] const Witness* for_point() const {
     const Witness* const clear = find(NumberClue::decimal_point);
-    // Where commas separate fields, a bare 1.234 is too likely to be what it seems.
-    return clear == nullptr && delimiter() == ',' ? find(NumberClue::unclear_point) : clear;
+    return clear == nullptr && !may_group_by_points(delimiter()) ? find(NumberClue::unclear_point)
+                                                                 : clear;
   }
   [[nodiscard]] const Witness* for_comma() const {
     for (const NumberClue clue : {NumberClue::decimal_comma, NumberClue::grouped_decimal_comma,
@@ -74,7 +82,8 @@ class Evidence {
   /// A cell that has another value in each style.
   [[nodiscard]] const Witness* unclear() const {
     const Witness* const comma = find(NumberClue::unclear_comma);
-    return comma == nullptr && delimiter() != ',' ? find(NumberClue::unclear_point) : comma;
+    return comma == nullptr && may_group_by_points(delimiter()) ? find(NumberClue::unclear_point)
+                                                                : comma;
   }
   [[nodiscard]] bool may_be_addresses() const { return may_be_addresses_; }
 
@@ -84,7 +93,7 @@ class Evidence {
     return witnesses_.contains(clue) ? &witnesses_.at(clue) : nullptr;
   }
 
-  void gather_column(uint32_t column) {
+  void gather_column(uint32_t column, bool with_amounts) {
     std::map<NumberClue, Witness> own;
     size_t present = 0;
     size_t numbers = 0;
@@ -92,7 +101,11 @@ class Evidence {
       const std::string& text = row.cells[column];
       if (text.empty() || reader_.is_missing(text)) continue;
       ++present;
-      const NumberClue clue = number_clue(text);
+      NumberClue clue = number_clue(text);
+      if (with_amounts && clue == NumberClue::not_a_number) {
+        const std::optional<Amount> amount = split_amount(text);
+        if (amount && !amount->may_be_code) clue = amount->clue();
+      }
       if (clue == NumberClue::not_a_number) continue;
       ++numbers;
       own.try_emplace(clue, Witness{&row, column});
@@ -116,9 +129,8 @@ std::optional<NumberStyle> fixed_style(const Layout& layout, const DialectParame
   return layout.is_sparse() ? std::optional(NumberStyle{.is_resolved = true}) : std::nullopt;
 }
 
-/// Semicolons are what spreadsheets write where the comma is the decimal mark.
 NumberStyle open_style(const Layout& layout) {
-  return {.doubts_point = layout.chunking.syntax.delimiter == ';'};
+  return {.doubts_point = may_group_by_points(layout.chunking.syntax.delimiter)};
 }
 
 }  // namespace
@@ -128,7 +140,7 @@ std::optional<NumberStyle> style_shown_by(NumberClues clues, char delimiter) {
       clues.has(NumberClue::grouped_decimal_comma) || clues.has(NumberClue::several_points);
   if (is_grouped || clues.has(NumberClue::decimal_comma)) {
     return NumberStyle{.decimal = ',',
-                       .thousands = is_grouped || delimiter != ',' ? '.' : '\0',
+                       .thousands = is_grouped || may_group_by_points(delimiter) ? '.' : '\0',
                        .is_resolved = true};
   }
   if (!clues.has(NumberClue::decimal_point)) return std::nullopt;
@@ -172,13 +184,7 @@ NumberStyle resolve_number_style(const std::string& file, const Layout& layout,
   evidence.gather(columns.unread);
   if (const auto style = evidence.style()) return *style;
   const char mark = unclear.text().find(',') != std::string::npos ? ',' : '.';
-  if (mark == ',' || open_style(layout).doubts_point) {
-    throw DataError(fmt::format("{} {}", place(unclear), unclear_cause(mark)),
-                    unclear_remedy(mark));
-  }
-  log::warning("{} {}, and is taken for the first; {}", place(unclear), unclear_cause(mark),
-               unclear_remedy(mark));
-  return {};
+  throw DataError(fmt::format("{} {}", place(unclear), unclear_cause(mark)), unclear_remedy(mark));
 }
 
 }  // namespace boostbin

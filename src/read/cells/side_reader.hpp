@@ -15,7 +15,8 @@ namespace boostbin {
 class SideReader {
  public:
   /// `rows` are those of the whole table. Throws `UsageError` if the file lacks a column.
-  SideReader(std::span<SideColumn> columns, const Source& source, uint32_t rows);
+  SideReader(std::span<SideColumn> columns, const Source& source, const Schema& schema,
+             uint32_t rows);
 
   [[nodiscard]] std::span<const uint32_t> positions() const { return positions_; }
 
@@ -24,11 +25,13 @@ class SideReader {
   void copy(const Rows& rows, uint32_t first_row) const;
 
  private:
-  [[nodiscard]] double time_of(const Cells& cells, size_t row, const SideColumn& column) const;
+  [[nodiscard]] double time_of(const Cells& cells, size_t row, size_t index) const;
 
   std::span<SideColumn> columns_;
   const CellReader& cells_;
   std::vector<uint32_t> positions_;
+  /// That of each column which is also a feature.
+  std::vector<CellNotation> notations_;
 };
 
 /// Where a file holds the column that `flag` names. Throws `UsageError` if it has none.

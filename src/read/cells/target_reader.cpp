@@ -2,12 +2,15 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cmath>
 
 #include "base/portable_math.hpp"
 #include "runtime/log.hpp"
+#include "text/amounts.hpp"
 #include "text/counted.hpp"
 #include "text/limits.hpp"
+#include "text/missing_words.hpp"
 
 namespace boostbin {
 namespace {
@@ -24,18 +27,6 @@ std::optional<uint8_t> event_word(std::string_view text) {
 
 }  // namespace
 
-ClassIndex::ClassIndex(const Names& classes) : classes_(classes), by_name_(classes) {
-  for (size_t index = 0; index < classes.size(); ++index) {
-    if (const auto number = parse_number(classes[index])) by_number_.emplace(*number, index);
-  }
-}
-
-std::optional<size_t> ClassIndex::find(std::string_view text, double number) const {
-  if (const uint32_t index = by_name_.find_exact(text); index != Dictionary::absent) return index;
-  const auto found = std::isnan(number) ? by_number_.end() : by_number_.find(number);
-  return found != by_number_.end() ? found->second : by_name_.find_category(text);
-}
-
 void DroppedRows::report() const {
   if (bad != 0) log::warning("skipped {}", counted(bad, "bad row"));
   if (weightless != 0) log::info("left out {} of weight 0", counted(weightless, "row"));
@@ -45,6 +36,7 @@ struct TargetReader::Role {
   std::string_view key;
   std::string_view column;
   const Cells& cells;
+  CellNotation notation;
 };
 
 std::span<const uint8_t> TargetReader::read(const RoleCells& cells, size_t rows,
@@ -55,19 +47,25 @@ std::span<const uint8_t> TargetReader::read(const RoleCells& cells, size_t rows,
   dropped_ = {};
   flags_.assign(rows, 0);
   const Roles& names = rules.roles;
+  const Roles& units = rules.units;
   // Weights come first, since nothing else about a row of weight 0 matters.
   if (!names.weight.empty()) targets.weights.assign(rows, 1);
-  if (cells.weight) read_weights({"weight", names.weight, *cells.weight}, targets.weights);
+  if (cells.weight)
+    read_weights({"weight", names.weight, *cells.weight, {units.weight}}, targets.weights);
   if (cells.label) {
-    const Role label{"label", names.label.empty() ? "label" : std::string_view(names.label),
-                     *cells.label};
+    const Role label{"label",
+                     names.label.empty() ? "label" : std::string_view(names.label),
+                     *cells.label,
+                     {units.label}};
     rules.classes != nullptr ? read_classes(label, targets.labels)
                              : read_labels(label, targets.labels);
   }
   if (cells.offset || cells.exposure) targets.offsets.assign(rows, 0);
-  if (cells.offset) add_offsets({"offset", names.offset, *cells.offset}, false, targets.offsets);
+  if (cells.offset)
+    add_offsets({"offset", names.offset, *cells.offset, {units.offset}}, false, targets.offsets);
   if (cells.exposure) {
-    add_offsets({"exposure", names.exposure, *cells.exposure}, true, targets.offsets);
+    add_offsets({"exposure", names.exposure, *cells.exposure, {units.exposure}}, true,
+                targets.offsets);
   }
   if (cells.event) read_events({"event", names.event, *cells.event}, targets.events);
   if (cells.group) check_groups({"group", names.group, *cells.group});
@@ -79,6 +77,10 @@ std::span<const uint8_t> TargetReader::read(const RoleCells& cells, size_t rows,
   remove_flagged(targets.offsets, flags_);
   remove_flagged(targets.events, flags_);
   return flags_;
+}
+
+void TargetReader::read_numbers(const Role& role) {
+  reader_->read(role.cells, ColumnType::number, numbers_, role.notation);
 }
 
 bool TargetReader::is_missing(const Role& role, std::string_view text) const {
@@ -100,8 +102,13 @@ void TargetReader::reject(const Role& role, size_t row, std::string_view need) {
     fail_cell(cell, role.column, fmt::format("the {} is missing", role.key),
               fmt::format("fill it in{}", skipping));
   }
-  const bool has_other_marks = !role.cells.is_typed && !parse_number(text, reader_->style()) &&
-                               number_clue(text) != NumberClue::not_a_number;
+  const std::optional<Amount> amount = split_amount(text);
+  if (amount && !amount->unit.empty() && !role.notation.unit.empty() &&
+      amount->unit != role.notation.unit) {
+    throw reader_->stray_error(cell, role.column, ColumnType::number, {}, role.notation);
+  }
+  const bool has_other_marks = !role.cells.is_typed && amount && !amount->value(reader_->style()) &&
+                               amount->clue() != NumberClue::not_a_number;
   fail_cell(
       cell, role.column, fmt::format("the {} is {}, but must be {}", role.key, shown(text), need),
       has_other_marks ? "correct the cell, or give the file's marks as --decimal and --thousands"
@@ -109,7 +116,7 @@ void TargetReader::reject(const Role& role, size_t row, std::string_view need) {
 }
 
 void TargetReader::read_weights(const Role& role, RowVector<float>& weights) {
-  reader_->read(role.cells, ColumnType::number, numbers_);
+  read_numbers(role);
   constexpr double least = 1e-37;
   for (size_t row = 0; row < numbers_.size(); ++row) {
     const double weight = numbers_[row];
@@ -125,14 +132,16 @@ void TargetReader::read_weights(const Role& role, RowVector<float>& weights) {
 }
 
 void TargetReader::read_labels(const Role& role, RowVector<double>& labels) {
-  reader_->read(role.cells, ColumnType::number, numbers_);
+  read_numbers(role);
   labels.resize(numbers_.size());
   const LabelFloor floor = traits_of(rules_->objective).label_floor;
   for (size_t row = 0; row < labels.size(); ++row) {
     const double label = labels[row] = numbers_[row] + 0.0;  // No -0.
     if (std::isnan(label) && rules_->label_may_be_text) {
       const std::string_view text = cell_text(role.cells[row], scratch_);
-      if (is_missing(role, text)) reject(role, row, {});
+      const bool may_be_code =
+          rules_->label_may_be_code && std::ranges::count(missing_codes, text) != 0;
+      if (!may_be_code && is_missing(role, text)) reject(role, row, {});
     } else if (!is_ordinary(label)) {
       reject(role, row, std::isnan(label) ? "a number" : ordinary_number);
     } else if ((floor == LabelFloor::zero && label < 0) ||
@@ -168,7 +177,7 @@ void TargetReader::read_classes(const Role& role, RowVector<double>& labels) {
 }
 
 void TargetReader::add_offsets(const Role& role, bool is_exposure, RowVector<double>& offsets) {
-  reader_->read(role.cells, ColumnType::number, numbers_);
+  read_numbers(role);
   for (size_t row = 0; row < numbers_.size(); ++row) {
     const double value = numbers_[row];
     if (!is_ordinary(value)) {
@@ -182,7 +191,7 @@ void TargetReader::add_offsets(const Role& role, bool is_exposure, RowVector<dou
 }
 
 void TargetReader::read_events(const Role& role, RowVector<uint8_t>& events) {
-  reader_->read(role.cells, ColumnType::number, numbers_);
+  read_numbers(role);
   events.resize(numbers_.size());
   for (size_t row = 0; row < numbers_.size(); ++row) {
     if (numbers_[row] == 0 || numbers_[row] == 1) {

@@ -3,7 +3,6 @@
 // The columns with a role: which rows they drop, and what the others' targets are.
 
 #include <cstdint>
-#include <map>
 #include <optional>
 #include <span>
 #include <string>
@@ -13,30 +12,16 @@
 #include "data/row_block.hpp"
 #include "data/schema.hpp"
 #include "read/cells/cell_reader.hpp"
+#include "read/cells/classes.hpp"
 #include "task/traits.hpp"
 #include "text/dictionary.hpp"
 #include "text/names.hpp"
 
 namespace boostbin {
 
-/// Finds a label among the classes, however it is spelt.
-class ClassIndex {
- public:
-  explicit ClassIndex(const Names& classes);
-
-  /// `number` is the value of `text`, or NaN.
-  [[nodiscard]] std::optional<size_t> find(std::string_view text, double number) const;
-  [[nodiscard]] const Names& classes() const { return classes_; }
-  [[nodiscard]] const NameIndex& by_name() const { return by_name_; }
-
- private:
-  Names classes_;
-  NameIndex by_name_;
-  std::map<double, size_t> by_number_;
-};
-
 struct TargetRules {
   Roles roles;
+  Roles units;
   /// Whether there is a label to read.
   bool labelled = true;
   /// The range that a numeric label must lie in.
@@ -45,6 +30,8 @@ struct TargetRules {
   const ClassIndex* classes = nullptr;
   /// Until schema inference knows what kind of label there is, text is let through as NaN.
   bool label_may_be_text = false;
+  /// So is `NA`, until it is known whether the other labels are codes like it.
+  bool label_may_be_code = false;
   BadRows bad_rows = BadRows::error;
 };
 
@@ -88,6 +75,7 @@ class TargetReader {
  private:
   struct Role;
 
+  void read_numbers(const Role& role);
   void read_weights(const Role& role, RowVector<float>& weights);
   void read_labels(const Role& role, RowVector<double>& labels);
   void read_classes(const Role& role, RowVector<double>& labels);

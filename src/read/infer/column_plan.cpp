@@ -6,9 +6,11 @@
 #include <cmath>
 
 #include "boostbin/error.hpp"
+#include "read/infer/column_type.hpp"
 #include "read/infer/inference.hpp"
 #include "read/parquet/pandas_index.hpp"
 #include "runtime/log.hpp"
+#include "text/counted.hpp"
 
 namespace boostbin {
 namespace {
@@ -95,63 +97,94 @@ std::vector<ColumnPlan> choose_features(const Source& first, const ColumnParamet
     plans.push_back(
         {.name = layout.names[column],
          .type = keys[column] == "categorical" ? ColumnType::category : ColumnType::number,
-         .is_final = is_typed,
+         .is_final = keys[column] == "categorical",
          .given = is_typed,
-         .is_first = column == 0,
          .unnamed = layout.unnamed[column]});
   }
   return plans;
 }
 
+TextCounts count_sample(const Source& source, uint32_t position, const CellReader& reader) {
+  TextCounts counts;
+  for (const SampleRecord& row : source.layout.sample) {
+    if (!reader.is_missing(row.cells[position])) counts.add(row.cells[position], 1);
+  }
+  return counts;
+}
+
+bool may_number_rows(const TextCounts& sample, const CellReader& reader) {
+  size_t whole = 0;
+  for (uint32_t code = 0; code < sample.texts().size(); ++code) {
+    const double number =
+        parse_number(sample.texts()[code], reader.style()).value_or(missing_value);
+    whole += number == std::floor(number) ? 1 : 0;
+  }
+  return whole * 2 > sample.kept_rows();
+}
+
 void guess_types(const Source& source, std::vector<ColumnPlan>& plans) {
   for (size_t index = 0; index < plans.size(); ++index) {
     ColumnPlan& plan = plans[index];
-    if (plan.type == ColumnType::category) continue;
-    const CellReader& reader =
-        source.cells.for_column(source.layout.is_typed(source.features[index]));
-    CellKinds kinds;
-    for (const SampleRecord& row : source.layout.sample) {
-      kinds.add(row.cells[source.features[index]], 1, reader);
-    }
-    plan.type = kinds.type();
-    if (plan.given && plan.type == ColumnType::category) {
-      plan.type = kinds.dates > kinds.numbers ? ColumnType::date : ColumnType::number;
-    }
+    if (plan.is_final) continue;
+    const uint32_t position = source.features[index];
+    const CellReader& reader = source.cells.for_column(source.layout.is_typed(position));
+    const TextCounts sample = count_sample(source, position, reader);
+    const Typing typing = infer_type(sample, reader, {.is_numeric = plan.given});
+    plan.type = typing.needs_every_row ? ColumnType::category : typing.type;
+    plan.notation = typing.notation;
+    plan.may_number_rows = !plan.given && may_number_rows(sample, reader);
   }
 }
 
-void warn_of_extra_columns(const Source& source, const Source& first) {
+void guess_role_units(const Source& source, Roles& units) {
+  for_each_role(
+      [&](std::string_view key, std::optional<uint32_t> position, std::string& unit) {
+        if (!position || !unit.empty() || key == "group" || key == "event") return;
+        const CellReader& reader = source.cells.for_column(source.layout.is_typed(*position));
+        const TextCounts sample = count_sample(source, *position, reader);
+        unit = infer_type(sample, reader, {.is_numeric = key != "label"}).notation.unit;
+      },
+      source.roles, units);
+}
+
+/// Whether a column is only row names, or what a separator at the end of each line makes.
+bool is_no_column(const Layout& layout, size_t column) {
+  if (!layout.is_text) return is_unnamed_index(layout.names[column]);
+  const auto is_empty = [&](const SampleRecord& row) { return row.cells[column].empty(); };
+  return layout.unnamed[column] &&
+         ((column == 0 && layout.has_header) || std::ranges::all_of(layout.sample, is_empty));
+}
+
+/// Otherwise the order of the files would decide which columns the model has.
+void refuse_extra_columns(const Source& source, const Source& first, const Names& ignored) {
   const NameIndex known(first.layout.names);
   Names extra;
-  for (const std::string& name : source.layout.names) {
-    if (!known.find(name) && !is_unnamed_index(name)) extra.push_back(name);
+  for (size_t column = 0; column < source.layout.names.size(); ++column) {
+    const std::string& name = source.layout.names[column];
+    if (!known.find(name) && !find_name(ignored, name) && !is_no_column(source.layout, column)) {
+      extra.push_back(name);
+    }
   }
   if (extra.empty()) return;
-  log::warning("{}: left out {}, which {} lacks", source.name(), list_names(extra), first.name());
+  throw DataError(fmt::format("{}: it has {} that {} lacks: {}", source.name(),
+                              counted(extra.size(), "column"), first.name(), list_names(extra)),
+                  "give every file the same columns, or list the extra ones in --ignore");
 }
 
 }  // namespace
 
-void CellKinds::add(std::string_view text, uint64_t rows, const CellReader& reader) {
-  const std::optional<double> number = reader.value(text, ColumnType::number);
-  if (number && std::isnan(*number)) return;
-  present += rows;
-  if (number) {
-    numbers += rows;
-  } else if (reader.value(text, ColumnType::date)) {
-    dates += rows;
-  }
-}
-
-ColumnType CellKinds::type() const {
-  if (is_nearly_all(numbers, present)) return ColumnType::number;
-  return is_nearly_all(dates, present) ? ColumnType::date : ColumnType::category;
-}
-
 std::vector<ColumnPlan> plan_columns(std::span<Source> sources, const Parameters& parameters,
                                      Schema& schema) {
   const Source& first = sources.front();
-  std::vector<ColumnPlan> plans = choose_features(first, parameters.columns, schema.roles);
+  // `ignore` may name a column that only a later file has.
+  const auto is_in = [](const Source& source, const std::string& name) {
+    return find_name(source.layout.names, name).has_value();
+  };
+  Names ignored = *parameters.columns.ignore;
+  std::erase_if(ignored, [&](const std::string& name) { return !is_in(first, name); });
+  ColumnParameters given = parameters.columns;
+  given.ignore = ignored;
+  std::vector<ColumnPlan> plans = choose_features(first, given, schema.roles);
   Schema wanted = schema;
   for (const ColumnPlan& plan : plans) wanted.columns.push_back({plan.name, plan.type});
   for (Source& source : sources) {
@@ -161,8 +194,15 @@ std::vector<ColumnPlan> plan_columns(std::span<Source> sources, const Parameters
     }
     bind_columns(source, wanted, wanted.roles);
     resolve_cells(source, wanted, parameters.dialect);
-    &source == &first ? guess_types(source, plans) : warn_of_extra_columns(source, first);
+    &source == &first ? guess_types(source, plans)
+                      : refuse_extra_columns(source, first, *parameters.columns.ignore);
+    guess_role_units(source, schema.units);
     source.layout.sample = {};
+  }
+  for (const std::string& name : *parameters.columns.ignore) {
+    if (std::ranges::none_of(sources, [&](const Source& source) { return is_in(source, name); })) {
+      ColumnKeys(first).ignore(name);
+    }
   }
   return plans;
 }

@@ -7,7 +7,7 @@
 
 #include "boostbin/error.hpp"
 #include "read/cells/conversion.hpp"
-#include "read/infer/labels.hpp"
+#include "read/infer/task.hpp"
 #include "read/shards.hpp"
 #include "runtime/log.hpp"
 #include "runtime/parallel.hpp"
@@ -17,7 +17,8 @@
 namespace boostbin {
 namespace {
 
-void log_summary(const Survey& survey, uint64_t missing_count, bool objective_was_given) {
+void log_summary(const Survey& survey, uint64_t missing_count, bool objective_was_given,
+                 const std::string& reason) {
   const std::vector<Column>& columns = survey.schema.columns;
   const auto count = [&](ColumnType type) {
     return std::ranges::count(columns, type, &Column::type);
@@ -32,7 +33,7 @@ void log_summary(const Survey& survey, uint64_t missing_count, bool objective_wa
             count(ColumnType::number), dates, count(ColumnType::category), missing);
 
   const Names& classes = survey.schema.classes;
-  std::string detail;
+  std::string detail = reason.empty() ? "" : "; " + reason;
   if (traits_of(survey.objective).kind == TaskKind::binary) {
     detail =
         fmt::format("; the positive class is {}, against {}", shown(classes[1]), shown(classes[0]));
@@ -69,9 +70,7 @@ class SchemaInference {
     for (;; observer_.restart()) {
       pass();
       // A wrong guess of the decimal mark spoils the labels too, so features are revised first.
-      if (features_->revise(survey_.rows)) continue;
-      if (!rules_.label_may_be_text || !text_is_stray(labels_, objective_)) break;
-      rules_.label_may_be_text = false;
+      if (!features_->revise() && !revise_labels()) break;
     }
     groups_.resolve(cluster_);
     dropped_.report();
@@ -80,11 +79,17 @@ class SchemaInference {
       throw DataError(fmt::format("{}: no column is left to learn from", sources_[0].name()),
                       "check --ignore, or keep a column with --numeric or --categorical");
     }
-    Task task = resolve_task(labels_, objective_, parameters_.columns.positive,
+    Task task = resolve_task(labels_, parameters_, survey_.schema,
                              fmt::format("{}: column {}", sources_[0].name(), shown(label_name_)));
     survey_.objective = task.objective;
     survey_.schema.classes = std::move(task.classes);
-    log_summary(survey_, missing_count, parameters_.task.objective.given());
+    if (!survey_.schema.classes.empty()) survey_.schema.units.label.clear();
+    const Layout& layout = sources_.front().layout;
+    if (!survey_.sparse && !layout.has_header &&
+        layout.names.size() > last_numbered_column(survey_.schema)) {
+      survey_.schema.headerless_width = layout.names.size();
+    }
+    log_summary(survey_, missing_count, parameters_.task.objective.given(), task.reason);
     return std::move(survey_);
   }
 
@@ -98,9 +103,8 @@ class SchemaInference {
 
   void prepare() {
     Schema& schema = survey_.schema;
-    schema = {.missing = *parameters_.cells.missing,
-              .absent = *parameters_.cells.absent,
-              .date_format = *parameters_.cells.date_format};
+    schema = {.missing = *parameters_.cells.missing};
+    apply_cell_keys(parameters_.cells, schema);
     for_each_role([](std::string_view /*key*/, const auto& given, auto& name) { name = *given; },
                   parameters_.columns, schema.roles);
     Source& first = sources_.front();
@@ -116,10 +120,31 @@ class SchemaInference {
       throw UsageError(fmt::format("{}: ranking needs to know each row's query", first.name()),
                        "name its column with --group, or give each LibSVM row a qid");
     }
+    const bool has_classes = objective_ && traits_of(*objective_).has_classes();
+    if (has_classes) schema.units.label.clear();
     rules_ = {.roles = schema.roles,
+              .units = schema.units,
               .objective = objective_.value_or(ObjectiveKind::squared),
-              .label_may_be_text = !objective_ || traits_of(*objective_).has_classes(),
+              .label_may_be_text = !objective_ || has_classes,
+              .label_may_be_code = has_usual_missing_words(schema),
               .bad_rows = *parameters_.dialect.bad_rows};
+  }
+
+  /// Returns whether the labels were taken for something they are not, so that another pass is
+  /// needed.
+  bool revise_labels() {
+    if (!rules_.label_may_be_text || labels_.rows().text == 0) return false;
+    if (rules_.label_may_be_code && labels_.may_hold_missing()) {
+      rules_.label_may_be_code = false;
+    } else if (!rules_.units.label.empty() && labels_.has_few()) {
+      // The sample held only one of classes such as `1 poor` and `2 fair`.
+      rules_.units.label = survey_.schema.units.label = std::string();
+    } else if (text_is_stray(labels_, objective_)) {
+      rules_.label_may_be_text = false;
+    } else {
+      return false;
+    }
+    return true;
   }
 
   void pass() {
@@ -128,7 +153,7 @@ class SchemaInference {
     groups_ = {};
     const uint32_t rows_before = count_rows_before(sources_, rules_, cluster_);
     observer_.start_after(rows_before);
-    features_->begin_pass(rows_before);
+    features_->begin_pass();
     for (const Source& source : sources_) {
       source.scan(
           {.parse = [&](size_t index,
@@ -178,6 +203,10 @@ class SchemaInference {
 };
 
 }  // namespace
+
+bool has_usual_missing_words(const Schema& schema) {
+  return schema.missing == *CellParameters().missing;
+}
 
 void resolve_stacked_layout(Source& source, const Source& first, const DialectParameters& dialect,
                             const Expectation& expected) {

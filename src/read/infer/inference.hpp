@@ -24,15 +24,14 @@ class FeatureSurvey {
   FeatureSurvey& operator=(const FeatureSurvey&) = delete;
   virtual ~FeatureSurvey() = default;
 
-  /// Other ranks have `rows_before` rows ahead of this one's.
-  virtual void begin_pass(uint32_t rows_before) = 0;
+  virtual void begin_pass() = 0;
   /// The stages of a chunk, which leave the observer's values in `block`.
   virtual void parse(size_t worker, Rows& rows, const Source& source, RowBlock& block) = 0;
   virtual void number(size_t worker, const Source& source, RowBlock& block) = 0;
   /// Merges what every thread of every rank has seen.
   virtual void end_pass(Cluster& cluster) = 0;
   /// Returns whether a guess was wrong, so that another pass is needed.
-  virtual bool revise(uint32_t rows) = 0;
+  virtual bool revise() = 0;
   /// Sets the columns of `survey`, logs what is notable, and returns the count of missing values.
   virtual uint64_t finish(Survey& survey) = 0;
 };
@@ -42,6 +41,9 @@ std::unique_ptr<FeatureSurvey> table_survey(std::span<Source> sources, const Par
                                             Schema& schema);
 std::unique_ptr<FeatureSurvey> libsvm_survey(std::span<Source> sources,
                                              const Parameters& parameters, Schema& schema);
+
+/// Unless so, the user has listed the words for missing values, and means each of them.
+bool has_usual_missing_words(const Schema& schema);
 
 /// Resolves the layout of a file that is stacked under `first`.
 void resolve_stacked_layout(Source& source, const Source& first, const DialectParameters& dialect,

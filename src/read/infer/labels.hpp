@@ -1,37 +1,44 @@
 #pragma once
 
-// From the labels that a table holds to its objective and classes.
-
 #include <cstdint>
-#include <optional>
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "base/bytes.hpp"
 #include "boostbin/parameters.hpp"
-#include "data/schema.hpp"
-#include "task/traits.hpp"
 #include "text/cells.hpp"
 #include "text/dictionary.hpp"
 
 namespace boostbin {
 
-/// The distinct labels, until there are too many for classes.
+/// The distinct labels, until there are too many for classes, and the rows of each kind.
 class LabelProfile {
  public:
+  struct Counts {
+    uint64_t all = 0;
+    uint64_t text = 0;
+    uint64_t zero = 0;
+    /// From 1 to 5.
+    uint64_t small = 0;
+    uint64_t fractional = 0;
+  };
+
   /// `values` are NaN where a cell is text.
   void see(const Cells& cells, std::span<const double> values, const std::string& column);
   void merge(const LabelProfile& other);
   void save(ByteWriter& out) const;
   void merge(ByteReader& saved);
 
+  [[nodiscard]] const Counts& rows() const { return rows_; }
+  /// Whether there are too many to be classes, and whether so few that they may well be.
   [[nodiscard]] bool has_many() const;
-  [[nodiscard]] uint64_t rows() const { return rows_; }
-  [[nodiscard]] uint64_t text_rows() const { return text_rows_; }
-  /// In the order of classes. Numbers are in their shortest form, unless there is text too.
+  [[nodiscard]] bool has_few() const;
+  /// Whether a word such as `NA` was let through, and is not a code like the other labels.
+  [[nodiscard]] bool may_hold_missing() const;
+  /// The shortest name of each class, in the order of classes.
   [[nodiscard]] Names distinct() const;
-  [[nodiscard]] bool are_whole_numbers() const;
 
  private:
   void add(std::string_view spelling, double value);
@@ -39,23 +46,7 @@ class LabelProfile {
   Dictionary spellings_;
   std::vector<double> values_;
   std::vector<uint32_t> codes_;
-  uint64_t rows_ = 0;
-  uint64_t text_rows_ = 0;
+  Counts rows_;
 };
-
-/// The objective that is given, or that follows from the roles alone.
-std::optional<ObjectiveKind> objective_from_keys(const Parameters& parameters, const Roles& roles);
-
-/// Whether the labels are numbers, among which any text is a fault.
-bool text_is_stray(const LabelProfile& labels, std::optional<ObjectiveKind> objective);
-
-struct Task {
-  ObjectiveKind objective = ObjectiveKind::squared;
-  Names classes;
-};
-
-/// `where` starts each message, and names the file and column.
-Task resolve_task(const LabelProfile& labels, std::optional<ObjectiveKind> objective,
-                  const Setting<std::string>& positive, const std::string& where);
 
 }  // namespace boostbin

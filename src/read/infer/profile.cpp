@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <numeric>
 #include <utility>
 
 #include "read/cells/plain_decimals.hpp"
@@ -23,6 +24,8 @@ void TextCounts::count(const Cells& cells, std::string_view column, const CellRe
     const std::string_view text = cell_text(cells[row], scratch);
     if (reader.is_missing(text)) {
       ++missing_count_;
+      const size_t code = std::ranges::find(missing_codes, text) - missing_codes.begin();
+      if (code < code_rows_.size()) ++code_rows_[code];
     } else {
       check_text(cells[row], column);
       add(text, 1);
@@ -32,6 +35,7 @@ void TextCounts::count(const Cells& cells, std::string_view column, const CellRe
 
 void TextCounts::merge(const TextCounts& other) {
   missing_count_ += other.missing_count_;
+  std::ranges::transform(code_rows_, other.code_rows_, code_rows_.begin(), std::plus());
   if (other.overflowed_ && !overflowed_) thin_out();
   for (uint32_t code = 0; code < other.texts_.size(); ++code) {
     add(other.texts_[code], other.rows_[code]);
@@ -40,6 +44,7 @@ void TextCounts::merge(const TextCounts& other) {
 
 void TextCounts::save(ByteWriter& out) const {
   out.put(missing_count_);
+  for (const uint32_t rows : code_rows_) out.put(rows);
   out.put<uint8_t>(overflowed_ ? 1 : 0);
   out.put_array(rows_);
   out.put_names(texts_.names());
@@ -48,10 +53,27 @@ void TextCounts::save(ByteWriter& out) const {
 void TextCounts::merge(ByteReader& saved) {
   TextCounts other;
   other.missing_count_ = saved.get<uint64_t>();
+  for (uint32_t& rows : other.code_rows_) rows = saved.get<uint32_t>();
   other.overflowed_ = saved.get<uint8_t>() != 0;
   other.rows_ = saved.get_array<uint32_t>();
   for (const std::string& text : saved.get_names()) other.texts_.add(text);
   merge(other);
+}
+
+uint64_t TextCounts::kept_rows() const {
+  return std::reduce(rows_.begin(), rows_.end(), uint64_t{0});
+}
+
+void TextCounts::restore_codes() {
+  if (std::ranges::max(code_rows_) == 0) return;
+  const Names others = texts_.names();
+  const uint64_t all_missing = missing_count_;
+  for (size_t index = 0; index < code_rows_.size(); ++index) {
+    const uint32_t rows = code_rows_[index];
+    if (rows == 0 || !is_code_among(missing_codes[index], others, all_missing > rows)) continue;
+    add(missing_codes[index], rows);
+    missing_count_ -= std::exchange(code_rows_[index], 0);
+  }
 }
 
 void TextCounts::add(std::string_view text, uint32_t rows) {
@@ -76,21 +98,18 @@ void NumberCounts::merge(const NumberCounts& other) {
   missing_count += other.missing_count;
   strays += other.strays;
   has_unclear = has_unclear || other.has_unclear;
+  has_bounds = has_bounds || other.has_bounds;
 }
 
-void CountingCheck::see(std::span<const double> values, uint32_t first_row) {
-  for (size_t row = 0; row < values.size() && least_start_ >= most_start_; ++row) {
-    const double start = values[row] - static_cast<double>(first_row + row);
-    const bool is_whole = std::isfinite(start) && start == std::floor(start);
-    least_start_ =
-        is_whole ? std::min(least_start_, start) : -std::numeric_limits<double>::infinity();
-    most_start_ = is_whole ? std::max(most_start_, start) : std::numeric_limits<double>::infinity();
-  }
+void UnitUse::see(std::span<const double> values, const CellReader::Tally& tally) {
+  const size_t sizes =
+      std::ranges::count_if(values, [](double value) { return std::abs(value) > 0; });
+  merge({.has_unit = tally.with_unit != 0, .has_bare = sizes > tally.with_unit});
 }
 
-void CountingCheck::merge(const CountingCheck& other) {
-  least_start_ = std::min(least_start_, other.least_start_);
-  most_start_ = std::max(most_start_, other.most_start_);
+void UnitUse::merge(const UnitUse& other) {
+  has_unit = has_unit || other.has_unit;
+  has_bare = has_bare || other.has_bare;
 }
 
 bool LargeNumbers::watches(uint32_t column) const {

@@ -3,8 +3,8 @@
 // What schema inference gathers about a column. Each thread of each rank has its own, and merging
 // them gives the same result however the rows were divided.
 
+#include <array>
 #include <cstdint>
-#include <limits>
 #include <map>
 #include <span>
 #include <string>
@@ -15,6 +15,7 @@
 #include "base/bytes.hpp"
 #include "read/cells/cell_reader.hpp"
 #include "text/dictionary.hpp"
+#include "text/missing_words.hpp"
 
 namespace boostbin {
 
@@ -23,6 +24,7 @@ namespace boostbin {
 class TextCounts {
  public:
   void count(const Cells& cells, std::string_view column, const CellReader& reader);
+  void add(std::string_view text, uint32_t rows);
   void merge(const TextCounts& other);
   void save(ByteWriter& out) const;
   void merge(ByteReader& saved);
@@ -31,15 +33,21 @@ class TextCounts {
   /// Without the missing values.
   [[nodiscard]] const Dictionary& texts() const { return texts_; }
   [[nodiscard]] uint32_t rows(uint32_t code) const { return rows_[code]; }
+  /// Those of all the texts that are kept.
+  [[nodiscard]] uint64_t kept_rows() const;
   [[nodiscard]] uint64_t missing_count() const { return missing_count_; }
 
+  /// Turns each of `missing_codes` that is like the other texts from a missing value into a text.
+  void restore_codes();
+
  private:
-  void add(std::string_view text, uint32_t rows);
   void thin_out();
 
   Dictionary texts_;
   std::vector<uint32_t> rows_;
   uint64_t missing_count_ = 0;
+  /// Those among them that are each of `missing_codes`.
+  std::array<uint32_t, missing_codes.size()> code_rows_{};
   bool overflowed_ = false;
 };
 
@@ -49,21 +57,19 @@ struct NumberCounts {
   uint64_t strays = 0;
   /// Whether a stray is a number in both styles.
   bool has_unclear = false;
+  bool has_bounds = false;
 
   void merge(const NumberCounts& other);
 };
 
-/// Whether a column's values are whole and rise by one from row to row.
-class CountingCheck {
- public:
-  void see(std::span<const double> values, uint32_t first_row);
-  void merge(const CountingCheck& other);
-  [[nodiscard]] bool counts_up() const { return least_start_ == most_start_; }
+/// How one file writes the numbers, other than 0, of a column that has a unit.
+struct UnitUse {
+  bool has_unit = false;
+  bool has_bare = false;
 
- private:
-  /// The range of each value less its row number.
-  double least_start_ = std::numeric_limits<double>::infinity();
-  double most_start_ = -std::numeric_limits<double>::infinity();
+  void see(std::span<const double> values, const CellReader::Tally& tally);
+  void merge(const UnitUse& other);
+  [[nodiscard]] bool is_mixed() const { return has_unit && has_bare; }
 };
 
 /// Whole numbers that are too large for float32 to tell from their neighbours.

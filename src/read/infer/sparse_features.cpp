@@ -33,7 +33,7 @@ class LibsvmSurvey final : public FeatureSurvey {
     }
   }
 
-  void begin_pass(uint32_t /*rows_before*/) override {
+  void begin_pass() override {
     workers_.assign(worker_count(), {});
     columns_ = {};
     indices_.clear();
@@ -101,7 +101,7 @@ class LibsvmSurvey final : public FeatureSurvey {
     cluster.merge_saved(large_);
   }
 
-  bool revise(uint32_t /*rows*/) override { return false; }
+  bool revise() override { return false; }
 
   uint64_t finish(Survey& survey) override {
     std::vector<uint32_t> order(indices_.size());

@@ -1,101 +1,84 @@
-// A table's features, and the rules that take their types from the whole table.
+// A table's features. Each pass confirms or revises their plans: numbers or dates with strays are
+// counted as texts, and the texts then decide for good.
 
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <optional>
 
 #include "boostbin/error.hpp"
 #include "read/cells/number_style.hpp"
-#include "read/cells/plain_decimals.hpp"
 #include "read/infer/categories.hpp"
+#include "read/infer/column_type.hpp"
 #include "read/infer/inference.hpp"
+#include "read/infer/table_profile.hpp"
 #include "runtime/log.hpp"
-#include "runtime/parallel.hpp"
 #include "text/limits.hpp"
 
 namespace boostbin {
 namespace {
 
-/// In fewer rows, a real feature may look like an identifier.
-constexpr uint32_t identifier_rows = 50;
+void log_notation(const Column& column) {
+  const CellNotation& notation = column.notation;
+  if (!notation.unit.empty()) {
+    log::info("column {}: numbers in {}", shown(column.name), shown(notation.unit));
+  }
+  if (!notation.date_format.empty()) {
+    log::info("column {}: dates as {}", shown(column.name), shown(notation.date_format));
+  }
+  if (notation.has_bounds) {
+    log::info("column {}: a bound counts as just beyond its number", shown(column.name));
+  }
+}
 
 class TableSurvey final : public FeatureSurvey {
  public:
   TableSurvey(std::span<Source> sources, const Parameters& parameters, Schema& schema)
       : sources_(sources), schema_(schema), plans_(plan_columns(sources, parameters, schema)) {}
 
-  void begin_pass(uint32_t rows_before) override {
-    rows_before_ = rows_before;
-    // A column's slot is its place among those of its kind, numbers and dates being one.
-    size_t numeric = 0;
-    size_t textual = 0;
-    slots_.clear();
-    for (const ColumnPlan& plan : plans_) {
-      slots_.push_back(plan.type == ColumnType::category ? textual++ : numeric++);
-    }
-    workers_.assign(worker_count(), {.numbers = std::vector<NumberCounts>(numeric),
-                                     .texts = std::vector<TextCounts>(textual),
-                                     .clues = std::vector<NumberClues>(sources_.size())});
+  void begin_pass() override { profile_.emplace(sources_, plans_, schema_); }
+
+  void parse(size_t worker, Rows& rows, const Source& source, RowBlock& block) override {
+    profile_->parse(worker, rows, source, block);
   }
 
-  void parse(size_t index, Rows& rows, const Source& source, RowBlock& block) override {
-    Worker& worker = workers_[index];
-    worker.first_column.clear();
-    block.values.resize(worker.numbers.size() * block.rows);
-    for (size_t column = 0; column < plans_.size() && block.rows != 0; ++column) {
-      const Cells cells = rows.feature(source.features[column], plans_[column].type);
-      if (plans_[column].type == ColumnType::category) {
-        worker.texts[slots_[column]].count(cells, plans_[column].name,
-                                           source.cells.for_column(cells.is_typed));
-      } else {
-        read_numbers(worker, column, cells, source, block);
-      }
-    }
+  void number(size_t worker, const Source& /*source*/, RowBlock& /*block*/) override {
+    profile_->number(worker);
   }
 
-  void number(size_t index, const Source& /*source*/, RowBlock& block) override {
-    workers_[index].counting.see(workers_[index].first_column, rows_before_ + block.first_row);
-  }
+  void end_pass(Cluster& cluster) override { profile_->merge(cluster); }
 
-  void end_pass(Cluster& cluster) override {
-    merge_workers();
-    cluster.merge_each(total().numbers);
-    cluster.merge_each(total().clues);
-    for (TextCounts& texts : total().texts) cluster.merge_saved(texts);
-    for (const CountingCheck& check : cluster.allgather_one(total().counting))
-      total().counting.merge(check);
-    cluster.merge_saved(total().large);
-  }
-
-  bool revise(uint32_t rows) override {
+  bool revise() override {
     if (revise_decimal_mark()) return true;
     bool revised = false;
-    for (size_t column = 0; column < plans_.size(); ++column) revised |= revise_type(column, rows);
+    for (size_t column = 0; column < plans_.size(); ++column) {
+      revised |= plans_[column].type == ColumnType::category ? revise_texts(column)
+                                                             : revise_numbers(column);
+    }
     return revised;
   }
 
   uint64_t finish(Survey& survey) override {
+    check_files();
     uint64_t all_missing = 0;
-    std::vector<size_t> kept;
-    for (size_t index = 0; index < plans_.size(); ++index) {
+    const std::vector<size_t> kept = kept_columns(survey.rows);
+    for (const size_t index : kept) {
       const ColumnPlan& plan = plans_[index];
-      const bool is_text = plan.type == ColumnType::category;
-      const uint64_t missing_count = is_text ? total().texts[slots_[index]].missing_count()
-                                             : total().numbers[slots_[index]].missing_count;
-      // A trailing separator on every line makes an empty column without a name.
-      if (plan.unnamed && !plan.given && missing_count == survey.rows) continue;
-      Column column{.name = plan.name, .type = plan.type, .has_missing = missing_count != 0};
-      Survey::ColumnFacts facts{.observed_as = is_text ? 0 : slots_[index]};
-      if (is_text ? !take_categories(index, survey.rows - missing_count, column, facts)
-                  : is_row_number(plan, survey.rows)) {
-        continue;
+      Column& column =
+          survey.schema.columns.emplace_back(Column{.name = plan.name, .type = plan.type});
+      Survey::ColumnFacts& facts = survey.columns.emplace_back();
+      if (plan.type == ColumnType::category) {
+        take_categories(index, column, facts);
+      } else {
+        facts.observed_as = profile_->slot(index);
+        column.notation = plan.notation;
+        column.notation.has_bounds = profile_->numbers(index).has_bounds;
+        log_notation(column);
       }
-      all_missing += missing_count;
-      kept.push_back(index);
-      survey.schema.columns.push_back(std::move(column));
-      survey.columns.push_back(std::move(facts));
+      column.has_missing = missing_count(index) != 0;
+      all_missing += missing_count(index);
     }
-    for (const auto& collapse : total().large.collapses()) {
+    for (const auto& collapse : profile_->large_numbers().collapses()) {
       if (std::ranges::binary_search(kept, collapse.column)) {
         warn_of_collapse(collapse, plans_[collapse.column].name);
       }
@@ -110,55 +93,13 @@ class TableSurvey final : public FeatureSurvey {
   }
 
  private:
-  struct Worker {
-    std::vector<NumberCounts> numbers;
-    std::vector<TextCounts> texts;
-    /// For each source.
-    std::vector<NumberClues> clues;
-    CountingCheck counting;
-    LargeNumbers large;
-    std::vector<double> values;
-    std::vector<double> first_column;
-  };
-
-  /// After a pass, the first worker holds the counts of all.
-  Worker& total() { return workers_.front(); }
-  [[nodiscard]] const CellReader& reader() const { return sources_.front().cells; }
-
-  void read_numbers(Worker& worker, size_t column, const Cells& cells, const Source& source,
-                    RowBlock& block) const {
-    const CellReader& reader = source.cells;
-    const ColumnPlan& plan = plans_[column];
-    const CellReader::Tally tally = reader.read(cells, plan.type, worker.values);
-    if (tally.strays != 0 && plan.is_final) {
-      throw reader.stray_error(tally.first_stray, plan.name, plan.type,
-                               plan.given ? "" : "list the column in --categorical");
-    }
-    worker.clues[&source - sources_.data()].merge(tally.clues);
-    worker.numbers[slots_[column]].merge({.missing_count = tally.missing_count,
-                                          .strays = tally.strays,
-                                          .has_unclear = tally.clues.has_unclear()});
-    float* const rounded = block.values.data() + (size_t{slots_[column]} * block.rows);
-    if (round_to_floats(worker.values, rounded) && worker.large.watches(column)) {
-      for (const double value : worker.values) worker.large.see(column, value);
-    }
-    if (plan.is_first) worker.first_column = worker.values;
+  uint64_t missing_count(size_t column) {
+    return plans_[column].type == ColumnType::category ? profile_->texts(column).missing_count()
+                                                       : profile_->numbers(column).missing_count;
   }
 
-  void merge_workers() {
-    for (; workers_.size() > 1; workers_.pop_back()) {
-      const Worker& worker = workers_.back();
-      for (size_t slot = 0; slot < worker.numbers.size(); ++slot) {
-        total().numbers[slot].merge(worker.numbers[slot]);
-      }
-      parallel_for(worker.texts.size(),
-                   [&](size_t slot) { total().texts[slot].merge(worker.texts[slot]); });
-      for (size_t index = 0; index < sources_.size(); ++index) {
-        total().clues[index].merge(worker.clues[index]);
-      }
-      total().counting.merge(worker.counting);
-      total().large.merge(worker.large);
-    }
+  [[nodiscard]] std::string place(size_t column) const {
+    return fmt::format("{}: column {}", sources_.front().name(), shown(plans_[column].name));
   }
 
   /// A sample of whole numbers says nothing of the decimal mark, but a later row may.
@@ -166,8 +107,8 @@ class TableSurvey final : public FeatureSurvey {
     bool revised = false;
     for (size_t index = 0; index < sources_.size(); ++index) {
       Source& source = sources_[index];
-      const NumberClues clues = total().clues[index];
-      const auto style = style_shown_by(clues, source.layout.chunking.syntax.delimiter);
+      const auto style =
+          style_shown_by(profile_->clues(index), source.layout.chunking.syntax.delimiter);
       if (!style) continue;
       source.cells = CellReader(schema_, *style);
       revised = true;
@@ -175,68 +116,129 @@ class TableSurvey final : public FeatureSurvey {
     return revised;
   }
 
-  bool revise_type(size_t column, uint32_t rows) {
+  bool revise_texts(size_t column) {
     ColumnPlan& plan = plans_[column];
     if (plan.is_final) return false;
-    if (plan.type == ColumnType::category) {
-      plan.type = kinds_of(total().texts[slots_[column]], reader()).type();
-      plan.is_final = plan.type != ColumnType::category;
-      return plan.is_final;
+    const TextCounts& texts = profile_->texts(column);
+    Typing typing = infer_type(
+        texts, sources_.front().cells,
+        {.is_numeric = plan.given, .may_omit_unit = sources_.size() > 1 && !plan.mixes_units});
+    if (!typing.doubt.empty()) {
+      throw DataError(fmt::format("{}: {}", place(column), typing.doubt), typing.remedy);
     }
-    const NumberCounts& counts = total().numbers[slots_[column]];
-    if (counts.strays == 0) return false;
+    plan.type = typing.type;
+    plan.notation = std::move(typing.notation);
+    plan.remark = std::move(typing.remark);
+    if (plan.type != ColumnType::category) {
+      plan.is_final = true;
+      return true;
+    }
+    // Rows that turn out to be bad may yet be dropped, so this is not final.
+    if (!plan.word_for_total.empty()) return false;
+    plan.word_for_total = word_for_total(texts, sources_.size()).value_or("");
+    return !plan.word_for_total.empty();
+  }
+
+  bool revise_numbers(size_t column) {
+    ColumnPlan& plan = plans_[column];
+    const NumberCounts& counts = profile_->numbers(column);
+    const bool mixes_units = profile_->source_mixing_units(column) != nullptr;
+    if (counts.strays == 0 && !mixes_units) return false;
     // Once the type is final, the next pass stops at the first stray and shows it.
-    plan.is_final = counts.has_unclear || is_nearly_all(rows - counts.missing_count - counts.strays,
-                                                        rows - counts.missing_count);
+    plan.is_final = counts.has_unclear || (mixes_units && plan.mixes_units);
+    plan.mixes_units = plan.mixes_units || mixes_units;
+    if (!counts.has_unclear) plan.notation = {};
     if (!plan.is_final) plan.type = ColumnType::category;
     return true;
   }
 
-  bool is_row_number(const ColumnPlan& plan, uint32_t rows) {
-    const bool counts_up = plan.is_first && !plan.given && plan.type == ColumnType::number &&
-                           rows >= identifier_rows && total().counting.counts_up();
-    if (counts_up) {
-      log::warning(
-          "column {} counts up by one, so it is left out as an identifier; to use it, "
-          "list it in --numeric",
-          shown(plan.name));
-    }
-    return counts_up;
+  void check_files() const {
+    const auto check = [&](size_t column, const std::string& name) {
+      if (const Source* const source = profile_->source_mixing_units(column)) {
+        throw DataError(fmt::format("{}: column {}: some numbers have a unit and others have none",
+                                    source->name(), shown(name)),
+                        "write them all with the unit, or all without");
+      }
+      const Source* const source = profile_->source_with_total(column);
+      if (source == nullptr) return;
+      const ColumnPlan& marked = *std::ranges::find_if(
+          plans_, [](const ColumnPlan& plan) { return !plan.word_for_total.empty(); });
+      throw DataError(
+          fmt::format("{}: column {}: a row says {}, and its {} is the sum of the others",
+                      source->name(), shown(marked.name), shown(marked.word_for_total),
+                      shown(name)),
+          "remove the row of totals");
+    };
+    size_t role = profile_->first_role();
+    for_each_role([&](std::string_view /*key*/, const std::string& name) { check(role++, name); },
+                  schema_.roles);
+    for (size_t column = 0; column < plans_.size(); ++column) check(column, plans_[column].name);
   }
 
-  /// Returns false for an identifier.
-  bool take_categories(size_t index, uint64_t present, Column& column, Survey::ColumnFacts& facts) {
-    const TextCounts& counts = total().texts[slots_[index]];
-    const CellKinds kinds = plans_[index].given ? CellKinds() : kinds_of(counts, reader());
+  /// All but the identifiers.
+  std::vector<size_t> kept_columns(uint32_t rows) {
+    std::vector<size_t> kept;
+    std::vector<size_t> row_numbers;
+    for (size_t column = 0; column < plans_.size(); ++column) {
+      const ColumnPlan& plan = plans_[column];
+      // A trailing separator on every line makes an empty column without a name.
+      if (plan.unnamed && !plan.given && missing_count(column) == rows) continue;
+      if (is_distinct_text(column, rows)) {
+        log::warning(
+            "column {} is nearly all distinct text, so it is left out as an identifier; to use "
+            "it, list it in --categorical",
+            shown(plan.name));
+      } else {
+        (profile_->numbers_the_rows(column, rows) ? row_numbers : kept).push_back(column);
+      }
+    }
+    // With nothing else to learn from, a count must be what the user means to learn from.
+    if (kept.empty()) return row_numbers;
+    for (const size_t column : row_numbers) {
+      log::warning(
+          "column {} numbers the rows, so it is left out as an identifier; to use it, list it in "
+          "--numeric",
+          shown(plans_[column].name));
+    }
+    return kept;
+  }
+
+  bool is_distinct_text(size_t column, uint32_t rows) {
+    if (plans_[column].given || plans_[column].type != ColumnType::category) return false;
+    const TextCounts& counts = profile_->texts(column);
     // After an overflow, the fraction among the texts still kept stands for that of the whole.
-    const uint64_t counted = counts.overflowed() ? kinds.present : present;
-    const bool is_identifier = !plans_[index].given && present >= identifier_rows &&
-                               counts.texts().size() * 100 > counted * 95;
-    if (counts.overflowed() && !is_identifier) {
+    return rows - counts.missing_count() >= identifier_rows &&
+           counts.texts().size() * 100 > counts.kept_rows() * 95;
+  }
+
+  void take_categories(size_t index, Column& column, Survey::ColumnFacts& facts) {
+    const ColumnPlan& plan = plans_[index];
+    TextCounts& counts = profile_->texts(index);
+    if (has_usual_missing_words(schema_)) counts.restore_codes();
+    if (counts.overflowed()) {
       throw DataError(
-          fmt::format("{}: column {}: its categories are past the limit of {}, or of {} MiB in all",
-                      sources_.front().name(), shown(column.name), max_column_categories,
-                      max_column_category_bytes >> 20),
+          fmt::format("{}: its categories are past the limit of {}, or of {} MiB in all",
+                      place(index), max_column_categories, max_column_category_bytes >> 20),
           "list the column in --ignore, or merge its rare values");
     }
-    if (!plans_[index].given) warn_of_totals(column.name, counts, sources_.size());
-    if (is_identifier) {
-      warn_of_identifier(column.name, counts);
-      return false;
-    }
     CategoryList categories = list_categories(counts);
-    if (!plans_[index].given) warn_of_misreading(column.name, categories, kinds, reader());
+    if (!plan.remark.empty()) {
+      log::warning("column {} {}; correct the cells, or confirm with --categorical",
+                   shown(plan.name), plan.remark);
+    } else if (!plan.given && !categories.near_twins.empty()) {
+      log::warning(
+          "column {}: {} and {} are nearly the same, but are two categories; "
+          "spell them alike, or confirm with --categorical",
+          shown(plan.name), shown(categories.near_twins[0]), shown(categories.near_twins[1]));
+    }
     column.categories = std::move(categories.names);
     facts.category_rows = std::move(categories.rows);
-    return true;
   }
 
   std::span<Source> sources_;
   const Schema& schema_;
   std::vector<ColumnPlan> plans_;
-  std::vector<uint32_t> slots_;
-  std::vector<Worker> workers_;
-  uint32_t rows_before_ = 0;
+  std::optional<TableProfile> profile_;
 };
 
 }  // namespace
