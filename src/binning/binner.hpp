@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <span>
 #include <vector>
@@ -12,8 +13,15 @@ namespace boostbin {
 /// A weighted sample of one column, in no order, with no NaN and no -0.
 struct ColumnSample {
   RowVector<float> values;
-  /// At least 1 each. Empty when all are 1.
+  /// Those of the last values, and at least 1 each. Empty when all values weigh the same.
   RowVector<uint32_t> weights;
+  /// That of each value before them.
+  uint32_t usual_weight = 1;
+
+  [[nodiscard]] uint32_t weight(size_t index) const {
+    const size_t usual = values.size() - weights.size();
+    return index < usual ? usual_weight : weights[index - usual];
+  }
 };
 
 /// The data-parallel stages of binning, which each device supplies.

@@ -7,15 +7,18 @@
 // floor at which the sample fits. So it does not depend on the order of rows, and sketches merge by
 // taking the higher floor. Priorities are kept as levels, two for each doubling. Zeros are only
 // counted, so a sparse file gives what a dense one does and a rare column keeps all its entries.
+// The most extreme of the entries left out are kept too, so the tails are exact at any size.
 
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <span>
 #include <vector>
 
 #include "base/bytes.hpp"
 #include "binning/binner.hpp"
+#include "binning/extremes.hpp"
 #include "binning/value_counts.hpp"
 
 namespace boostbin {
@@ -29,6 +32,8 @@ struct SketchCells {
   std::span<const float> values;
   const PriorityLevel* levels = nullptr;
   const float* weights = nullptr;
+
+  [[nodiscard]] float weight(size_t index) const { return weights != nullptr ? weights[index] : 1; }
 };
 
 struct SketchLimits {
@@ -79,6 +84,10 @@ class alignas(64) ColumnSketch {
   void count(std::span<const float> values, uint32_t bins);
   void shrink_to(size_t capacity);
   void drop_below_floor();
+  void leave_out(float value, float weight);
+  void leave_out_extremes(const SketchCells& cells);
+  /// Removes the sample's entries that lie where every entry is known, and returns all those known.
+  std::vector<Extremes::Entry> take_tails();
   [[nodiscard]] uint32_t zeros(uint32_t rows) const {
     return absent_is_zero_ ? rows - stored_ - missing_count_ : zeros_;
   }
@@ -94,6 +103,13 @@ class alignas(64) ColumnSketch {
   RowVector<float> values_;
   RowVector<PriorityLevel> levels_;
   RowVector<float> weights_;
+  /// Of the entries that are not in the sample. Null while there are none.
+  struct LeftOut {
+    Extremes high;
+    /// Holds negated values.
+    Extremes low;
+  };
+  std::unique_ptr<LeftOut> left_out_;
 };
 
 }  // namespace boostbin

@@ -75,7 +75,7 @@ std::vector<float> cuts_of(const ColumnSample& sample, uint32_t bins) {
   RowVector<Word> words(sample.values.size());
   for (size_t index = 0; index < words.size(); ++index) {
     words[index] = Word{sort_key(sample.values[index])} << weight_bits;
-    if constexpr (weight_bits > 0) words[index] |= sample.weights[index];
+    if constexpr (weight_bits > 0) words[index] |= sample.weight(index);
   }
   RowVector<Word> spare;
   radix_sort<Word, 11>(words, spare);

@@ -27,8 +27,7 @@ struct GatheredSamples {
     const auto count = static_cast<uint32_t>(sample.values.size());
     tasks.push_back({.first = values.size(), .first_cut = cut_capacity, .count = count});
     append<float>(values, sample.values);
-    append<uint32_t>(weights, sample.weights);
-    weights.resize(values.size(), 1);
+    for (size_t index = 0; index < count; ++index) weights.push_back(sample.weight(index));
     cut_capacity += std::min(count, bins);
   }
 };

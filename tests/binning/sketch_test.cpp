@@ -17,7 +17,7 @@ namespace {
 using testing::ElementsAre;
 using Floats = std::vector<float>;
 
-constexpr float gap = std::numeric_limits<float>::quiet_NaN();
+constexpr float missing = std::numeric_limits<float>::quiet_NaN();
 constexpr float endless = std::numeric_limits<float>::infinity();
 
 struct Feed {
@@ -68,8 +68,8 @@ Floats draw(size_t count, unsigned seed, const std::function<float(float, size_t
   return values;
 }
 
-/// The furthest that any cut is from its ideal rank, in bins.
-double rank_error(const Floats& values, const Floats& weights, const Floats& cuts) {
+/// The heaviest bin, as a multiple of the mean.
+double heaviest_bin(const Floats& values, const Floats& weights, const Floats& cuts) {
   std::vector<double> in_bin(cuts.size() + 1);
   double total = 0;
   for (size_t row = 0; row < values.size(); ++row) {
@@ -77,16 +77,31 @@ double rank_error(const Floats& values, const Floats& weights, const Floats& cut
     in_bin[find_bin(values[row], cuts.data(), cuts.size())] += weight;
     total += weight;
   }
-  double below = 0;
-  double worst = 0;
-  for (size_t cut = 0; cut < cuts.size(); ++cut) {
-    below += in_bin[cut];
-    worst = std::max(worst, std::abs((below / total * in_bin.size()) - (cut + 1.0)));
+  return std::ranges::max(in_bin) / total * static_cast<double>(in_bin.size());
+}
+
+/// The furthest that a rule about the last 10 rows or more, at either end, is from a cut, as a
+/// ratio of rows.
+double tail_error(Floats values, const Floats& cuts) {
+  std::ranges::sort(values);
+  const auto rows = static_cast<double>(values.size());
+  double worst = 1;
+  for (uint32_t rule = 10; rule < values.size() / 50; rule += rule / 10) {
+    for (const bool is_high : {false, true}) {
+      double nearest = rows;
+      for (const float cut : cuts) {
+        const auto below =
+            static_cast<double>(std::ranges::upper_bound(values, cut) - values.begin());
+        const double beyond = is_high ? rows - below : below;
+        nearest = std::min(nearest, std::max(beyond / rule, rule / beyond));
+      }
+      worst = std::max(worst, nearest);
+    }
   }
   return worst;
 }
 
-TEST(Sketch, RankErrorIsWithinOneBin) {
+TEST(Sketch, NoBinIsMuchHeavierThanTheRest) {
   const std::vector<std::function<float(float, size_t)>> shapes{
       [](float unit, size_t) { return std::log(unit); },
       [](float unit, size_t) { return 1 / (unit * unit); },
@@ -102,8 +117,32 @@ TEST(Sketch, RankErrorIsWithinOneBin) {
     }
     const Floats cuts = cuts_of(values, weights);
     EXPECT_EQ(cuts.size(), 254) << seed;
-    EXPECT_LT(rank_error(values, weights, cuts), 1) << seed;
+    EXPECT_LT(heaviest_bin(values, weights, cuts), 1.4) << seed;
   }
+}
+
+TEST(Sketch, BothTailsAreCutFinelyAtAnySize) {
+  for (const size_t rows : {2000, 50'000, 2'000'000}) {
+    const Floats values = draw(rows, 6, [](float unit, size_t row) {
+      return unit - 0.5F + (1e-9F * static_cast<float>(row % 7));
+    });
+    EXPECT_LT(tail_error(values, cuts_of(values)), 1.3) << rows;
+  }
+}
+
+TEST(Sketch, SparseColumnsAndFewBinsHaveTailsToo) {
+  const Floats sparse =
+      draw(50'000, 7, [](float unit, size_t row) { return row % 10 == 0 ? unit - 0.5F : 0; });
+  EXPECT_LT(tail_error(sparse, cuts_of(sparse, {}, {.sparse = true})), 1.3);
+  const Floats dense = draw(20'000, 8, [](float unit, size_t) { return unit; });
+  EXPECT_LT(tail_error(dense, cuts_of(dense, {}, {.max_bins = 64})), 1.8);
+}
+
+TEST(Sketch, AFewHeavyRowsLeaveTheBinsToTheRest) {
+  const Floats values =
+      draw(20'000, 9, [](float unit, size_t row) { return row < 40 ? unit / 100 : unit; });
+  const Floats weights = draw(20'000, 9, [](float, size_t row) { return row < 40 ? 1e9F : 1; });
+  EXPECT_LT(heaviest_bin(values, {}, cuts_of(values, weights)), 2);
 }
 
 TEST(Sketch, CutsDoNotDependOnBlocksThreadsOrSparseness) {
@@ -111,7 +150,7 @@ TEST(Sketch, CutsDoNotDependOnBlocksThreadsOrSparseness) {
   // not.
   const Floats values = draw(500'000, 1, [](float unit, size_t row) {
     if (row < 30'000) return std::floor(3 * unit);
-    return unit < 0.2F ? 0 : unit < 0.25F ? gap : unit - 0.6F;
+    return unit < 0.2F ? 0 : unit < 0.25F ? missing : unit - 0.6F;
   });
   for (const Floats& weights :
        {Floats(), draw(values.size(), 2, [](float unit, size_t) { return unit; })}) {
@@ -124,7 +163,7 @@ TEST(Sketch, CutsDoNotDependOnBlocksThreadsOrSparseness) {
 
 TEST(Sketch, FewValuesGetABinEachHoweverRare) {
   Floats values = draw(400'000, 3, [](float unit, size_t) { return std::floor(2 * unit); });
-  values[123] = gap;
+  values[123] = missing;
   values[234'567] = 7;
   values[399'999] = -3;
   EXPECT_THAT(cuts_of(values), ElementsAre(-1.5, 0.5, 4));
@@ -165,7 +204,7 @@ TEST(Sketch, ExtremesAndNeighboursAreKeptApart) {
     EXPECT_EQ(find_bin(values[index], cuts.data(), cuts.size()), index);
   }
   EXPECT_THAT(cuts_of({-endless, endless}), ElementsAre(-endless));
-  EXPECT_THAT(cuts_of({gap, gap}), ElementsAre());
+  EXPECT_THAT(cuts_of({missing, missing}), ElementsAre());
 }
 
 }  // namespace

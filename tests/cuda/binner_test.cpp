@@ -14,7 +14,7 @@ namespace {
 using GpuBinner = NeedsGpu;
 
 constexpr float endless = std::numeric_limits<float>::infinity();
-constexpr float gap = std::numeric_limits<float>::quiet_NaN();
+constexpr float missing = std::numeric_limits<float>::quiet_NaN();
 
 ColumnSample random_sample(uint32_t count, uint32_t distinct, bool has_weights) {
   const RandomKey key(count);
@@ -32,8 +32,10 @@ TEST_F(GpuBinner, ChoosesTheCpusCuts) {
     samples.push_back(random_sample(count, 10, count % 2 == 0));
     samples.push_back(random_sample(count, 5000, count % 2 == 1));
   }
+  samples.back().weights.assign(100, 2);
+  samples.back().usual_weight = 9;
   const auto binner = open_twin_device()->make_binner();
-  for (const uint32_t bins : {3, 255}) {
+  for (const uint32_t bins : {3, 15, 255}) {
     const auto cuts = binner->choose_cuts(samples, bins);
     EXPECT_TRUE(cuts.front().empty());
     EXPECT_EQ(cuts.back().size(), bins - 1);
@@ -49,7 +51,8 @@ TEST_F(GpuBinner, AssignsTheCpusBinsFromSeveralThreads) {
   const auto binner = open_twin_device()->make_binner();
   binner->use_cuts(cuts);
 
-  const RowBlock dense{.rows = 4, .values = {-endless, 0, 2.6F, gap, 2, gap, 0, 1, 7, gap, 0, -7}};
+  const RowBlock dense{.rows = 4,
+                       .values = {-endless, 0, 2.6F, missing, 2, missing, 0, 1, 7, missing, 0, -7}};
   const RowBlock sparse{
       .rows = 3, .values = {2.5F, 4, 2}, .row_starts = {0, 2, 2, 3}, .columns = {0, 2, 1}};
   const RowBlock bare{.rows = 1, .row_starts = {0, 0}};
