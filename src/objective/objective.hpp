@@ -35,7 +35,7 @@ class Objective {
   /// The best constant margin for each output, given the rows' offsets.
   [[nodiscard]] virtual std::vector<double> intercepts() const = 0;
 
-  /// A loss for each output, for the back end to work out. Empty if rows depend on each other.
+  /// A loss for each output, for the back end to work out. Empty if a gradient needs other rows.
   [[nodiscard]] virtual std::vector<PointwiseLoss> pointwise_losses() const { return {}; }
   /// The weighted gradients, where there are no pointwise losses.
   [[nodiscard]] virtual RowVector<Gradient> gradients(std::span<const double> /*scores*/) const {

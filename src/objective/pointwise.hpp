@@ -11,22 +11,12 @@
 
 namespace boostbin {
 
-enum class LossKind : uint8_t {
-  squared,
-  absolute,
-  huber,
-  quantile,
-  poisson,
-  gamma,
-  tweedie,
-  binary,
-  softmax
-};
+enum class LossKind : uint8_t { squared, poisson, gamma, tweedie, binary, softmax };
 
 /// A loss whose gradient depends on one row alone, so that every device can work it out.
 struct PointwiseLoss {
   LossKind kind = LossKind::squared;
-  /// Huber's delta, the quantile, Tweedie's power, or the softmax's hessian factor K / (K - 1).
+  /// Tweedie's power, or the softmax's hessian factor K / (K - 1).
   double parameter = 0;
 };
 
@@ -34,14 +24,6 @@ template <LossKind Kind>
 BOOSTBIN_HOST_DEVICE Gradient pointwise_gradient(double margin, double label, double parameter) {
   if constexpr (Kind == LossKind::squared) {
     return {static_cast<float>(margin - label), 1};
-  } else if constexpr (Kind == LossKind::absolute) {
-    return {(margin > label ? 1.0F : 0.0F) - (margin < label ? 1.0F : 0.0F), 1};
-  } else if constexpr (Kind == LossKind::huber) {
-    return {static_cast<float>(clamp(margin - label, -parameter, parameter)), 1};
-  } else if constexpr (Kind == LossKind::quantile) {
-    // A tie takes neither side, or labels all at or below the margin would look alike.
-    const double below = margin < label ? -parameter : 0;
-    return {static_cast<float>(margin > label ? 1 - parameter : below), 1};
   } else if constexpr (Kind == LossKind::poisson) {
     const float mean = portable_exp(static_cast<float>(margin));
     return {mean - static_cast<float>(label), mean};
@@ -89,12 +71,6 @@ BOOSTBIN_HOST_DEVICE void with_loss_kind(LossKind kind, Use&& use) {
   switch (kind) {
     case LossKind::squared:
       return use.template operator()<LossKind::squared>();
-    case LossKind::absolute:
-      return use.template operator()<LossKind::absolute>();
-    case LossKind::huber:
-      return use.template operator()<LossKind::huber>();
-    case LossKind::quantile:
-      return use.template operator()<LossKind::quantile>();
     case LossKind::poisson:
       return use.template operator()<LossKind::poisson>();
     case LossKind::gamma:

@@ -113,8 +113,15 @@ TEST(Objective, DerivativesMatchFiniteDifferences) {
       const double first = (loss_at(step) - loss_at(-step)) / (2 * step);
       double second = (loss_at(step) - (2 * loss_at(0)) + loss_at(-step)) / (step * step);
       if (kind == ObjectiveKind::multiclass) second *= 3.0 / 2;
-      if (refits) second = problem.targets.weights[cell % 30];
-      EXPECT_NEAR(gradients[cell].first, first, 1e-5 * (1 + std::abs(first)));
+      if (refits) {
+        // Smoothed, so they have the derivative's sign and approach its size from below.
+        second = problem.targets.weights[cell % 30];
+        const double residual = std::abs(problem.margins[cell] - problem.targets.labels[cell % 30]);
+        EXPECT_LT(gradients[cell].first / first, 1);
+        EXPECT_GT(gradients[cell].first / first, residual / (residual + 1));
+      } else {
+        EXPECT_NEAR(gradients[cell].first, first, 1e-5 * (1 + std::abs(first)));
+      }
       EXPECT_NEAR(gradients[cell].second, second, 1e-5 * (1 + second));
     }
   }
