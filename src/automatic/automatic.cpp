@@ -33,7 +33,8 @@ struct GradientScale {
 
 GradientScale measure_gradients(const TaskParameters& task, const Problem& problem) {
   const Targets& targets = problem.training.data.targets;
-  const std::vector<RowVector<Gradient>> gradients = first_gradients(task, problem);
+  const FirstGradients first_gradients(task, problem);
+  const std::vector<RowVector<Gradient>>& gradients = first_gradients.outputs();
   std::vector<double> sums(3);
   for (const RowVector<Gradient>& output : gradients) {
     targets.cluster().in_row_order(sums, [&] {
@@ -104,6 +105,7 @@ class SettingsSearch {
 
   [[nodiscard]] const TreeParameters& tree() const { return best_.tree; }
   [[nodiscard]] uint32_t rows() const { return trials_.rows(); }
+  [[nodiscard]] double head_start() const { return trials_.head_start(); }
 
   /// Rounds times rate, which is about the same at any small rate.
   [[nodiscard]] double distance() const { return result_.rounds * *best_.boosting.learning_rate; }
@@ -210,6 +212,7 @@ Plan choose_settings(Plan plan, const Problem& problem, Device& device) {
     tree.categories.suggest(Categories::target);
   }
   tree.min_child_weight.suggest(two_digits(0.02 * unit));
+  if (problem.start.task().kind == TaskKind::quantiles) plan.task.calibrate.suggest(true);
 
   // A forest's trees are averaged, so more and larger ones cannot overfit: nothing needs a trial.
   if (*plan.boosting.booster == Booster::forest) {
@@ -239,6 +242,10 @@ Plan choose_settings(Plan plan, const Problem& problem, Device& device) {
   const double further = (leaves_are_open(tree) ? 0.9 : 1.2) * std::sqrt(growth);
   choose_pace(plan.boosting, search.distance() * further, usual_rounds_for(tree, outputs, columns),
               has_valid || rows > search.rows());
+  if (const int patience = *plan.boosting.early_stopping; patience > 0) {
+    const double wait = std::min(search.head_start() / *plan.boosting.learning_rate, 2000.0);
+    plan.boosting.early_stopping.suggest(patience + static_cast<int>(wait));
+  }
   return plan;
 }
 

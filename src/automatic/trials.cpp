@@ -6,9 +6,11 @@
 #include <utility>
 
 #include "automatic/moving_rows.hpp"
+#include "base/portable_math.hpp"
 #include "boosting/fold_runner.hpp"
 #include "folds/folds.hpp"
 #include "objective/objective.hpp"
+#include "objective/weights.hpp"
 
 namespace boostbin {
 namespace {
@@ -70,10 +72,15 @@ bool Trials::are_possible(const Problem& problem) {
 Trials::Trials(const Plan& plan, const Problem& problem, size_t outputs, Device& device)
     : device_(&device) {
   const Folds folds = sampled_folds(problem.training.data, outputs, *plan.boosting.seed);
+  const WeightScale weights = measure_weights(problem.training.data.targets);
+  // A heavy row's pull is its weight times the square of its residual, which falls exponentially.
+  if (weights.has_heavy_rows())
+    head_start_ = portable_log(double{weights.heaviest} / weights.cap) / 2;
   for (uint32_t number = 1; number <= affordable_folds(problem.training.data, outputs); ++number) {
     Problem& fold = folds_.emplace_back(problem.fold(folds, number));
     fold.training = on_every_rank(std::move(fold.training));
     fold.validation = on_every_rank(std::move(fold.validation.value()));
+    weights.truncate(fold.validation.value().data.targets);
     prepare(plan, fold, device);
     // Judged without its class weights, a weighted model would only seem to get worse.
     apply_class_weights(plan.task, fold.start.schema.classes, fold.validation.value().data.targets);
@@ -91,7 +98,8 @@ TrialResult Trials::run(Plan plan) const {
   // There are several folds only of a table too small for threads to share one tree well.
   FoldRunner runner(plan, *device_, true);
   for (const Problem& fold : folds_) runner.add(fold);
-  const LearningCurve curve = runner.run([](size_t best) { return 15 + ((best - 1) / 4); });
+  const auto wait = static_cast<size_t>(head_start_ / *plan.boosting.learning_rate);
+  const LearningCurve curve = runner.run([&](size_t best) { return wait + 15 + ((best - 1) / 4); });
   return read_losses(curve.losses, std::ssize(curve.losses) == *plan.boosting.rounds);
 }
 

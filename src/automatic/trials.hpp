@@ -21,8 +21,8 @@ struct TrialResult {
 };
 
 /// Folds of a problem's training rows: as many as are cheap, from a sample if the table is large.
-/// They are copies, each with its own class weights and target encodings. Every rank has them
-/// whole, and runs the same trials by itself.
+/// They are copies, each with its own class weights and target encodings, and are judged with
+/// truncated weights. Every rank has them whole, and runs the same trials by itself.
 class Trials {
  public:
   /// Whether the problem has enough rows to judge anything by.
@@ -36,7 +36,11 @@ class Trials {
   /// The rows that a fold learns from and is judged by.
   [[nodiscard]] uint32_t rows() const;
 
+  /// The rounds times rate for which the trees attend only to a few heavy rows, if there are such.
+  [[nodiscard]] double head_start() const { return head_start_; }
+
  private:
+  double head_start_ = 0;
   Device* device_;
   std::vector<Problem> folds_;
 };

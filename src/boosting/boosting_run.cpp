@@ -6,11 +6,12 @@
 #include "boosting/memory_budget.hpp"
 #include "features/constraints.hpp"
 #include "features/target_encoding.hpp"
+#include "objective/weights.hpp"
 #include "runtime/interrupt.hpp"
 #include "runtime/stage_timer.hpp"
 #include "tree/model_tree.hpp"
 #include "tree/refit.hpp"
-#include "tree/shared_rows.hpp"
+#include "tree/sharded_rows.hpp"
 #include "tree/tree_plan.hpp"
 
 namespace boostbin {
@@ -34,6 +35,7 @@ BoostingRun::BoostingRun(const Plan& plan, const Problem& problem, Device& devic
       objective_(
           make_objective(plan.task, problem.training.data.targets, model_.schema.classes.size())),
       losses_(objective_->pointwise_losses()),
+      weight_cap_(measure_weights(problem.training.data.targets).cap),
       directions_(monotone_directions(plan.tree, model_)),
       features_(problem.offered_features(), bins_.features().size(), plan.sampling,
                 interaction_groups(plan.tree, model_)) {
@@ -99,9 +101,8 @@ void BoostingRun::forget_round() {
 
 Tree BoostingRun::grow_output(size_t output, RandomKey key) {
   const Targets& targets = problem_.training.data.targets;
-  const GradientSummary summary =
-      summarise_all(*backend_, output, probe_rows(targets.all_rows(), plan_.sampling, key),
-                    bins_.rows, targets.shard);
+  const GradientSummary summary = summarise_all(
+      *backend_, output, probe_rows(targets.all_rows(), plan_.sampling, key), targets, weight_cap_);
   Quantiser quantiser = choose_quantiser(summary, targets.all_rows(), plan_, key);
   // One draw of rows may serve several rounds.
   const size_t first = model_.rounds() - (model_.rounds() % *plan_.sampling.subsample_every);

@@ -61,6 +61,7 @@ class BoostingRun {
   Model model_;
   std::unique_ptr<Objective> objective_;
   std::vector<PointwiseLoss> losses_;
+  float weight_cap_;
   std::vector<int8_t> directions_;
   FeatureSampler features_;
   std::unique_ptr<Backend> backend_;

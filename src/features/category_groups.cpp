@@ -129,23 +129,27 @@ std::vector<GroupSums> sum_by_group(const CategoryGroups& groups,
   return sums;
 }
 
-double fitted_smoothing(std::span<const GroupSums> sums, std::span<const Gradient> gradients,
-                        Cluster& cluster) {
+double fitted_smoothing(const CategoryGroups& groups, std::span<const GroupSums> sums,
+                        std::span<const Gradient> gradients) {
   struct Totals {
     double squares = 0;
+    double squares_within = 0;
     double hessian = 0;
     size_t rows = 0;
   };
   std::vector<Totals> totals(1);
-  cluster.in_row_order(totals, [&] {
+  groups.cluster->in_row_order(totals, [&] {
     Totals& total = totals.front();
-    for (const auto [first, second] : gradients) {
+    for (size_t row = 0; row < gradients.size(); ++row) {
+      const auto [first, second] = gradients[row];
+      const double rest = first + (second * sums[groups.of_row[row]].encoding(0));
+      total.squares_within += rest * rest;
       total.squares += double{first} * first;
       total.hessian += second;
     }
     total.rows += gradients.size();
   });
-  const auto [squares, hessian, rows] = totals.front();
+  const auto [squares, squares_within, hessian, rows] = totals.front();
   if (squares == 0 || hessian == 0) return 1;
   // With effects of variance v, a group's gradient^2 / hessian averages noise + v * hessian, and
   // the best guess at its effect has a smoothing of noise / v.
@@ -156,7 +160,15 @@ double fitted_smoothing(std::span<const GroupSums> sums, std::span<const Gradien
   }
   const double row = hessian / static_cast<double>(rows);
   const double most = 1000 * row;
-  return excess > 0 ? std::clamp(squares / excess, row, most) : most;
+  if (excess <= 0) return most;
+  // That noise includes the effects themselves. It errs on the safe side until they are most of it.
+  constexpr size_t least_repeats = 30;
+  const size_t repeats = rows - groups.keys.size();
+  const double unexplained =
+      repeats < least_repeats
+          ? 1
+          : squares_within / squares * static_cast<double>(rows) / static_cast<double>(repeats);
+  return std::clamp(squares / excess, row, most) * std::min(2 * unexplained, 1.0);
 }
 
 }  // namespace boostbin

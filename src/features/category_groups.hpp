@@ -44,7 +44,7 @@ std::vector<GroupSums> sum_by_group(const CategoryGroups& groups,
 
 /// The smoothing that suits these groups, by empirical Bayes (Efron and Morris 1975): the less
 /// their effects differ by more than chance, the more they are shrunk.
-double fitted_smoothing(std::span<const GroupSums> sums, std::span<const Gradient> gradients,
-                        Cluster& cluster);
+double fitted_smoothing(const CategoryGroups& groups, std::span<const GroupSums> sums,
+                        std::span<const Gradient> gradients);
 
 }  // namespace boostbin

@@ -56,7 +56,7 @@ class Agreement {
 
 void take_out_effects(const CategoryGroups& groups, std::span<Gradient> gradients) {
   const std::vector<GroupSums> sums = sum_by_group(groups, gradients);
-  const double smoothing = fitted_smoothing(sums, gradients, *groups.cluster);
+  const double smoothing = fitted_smoothing(groups, sums, gradients);
   for (size_t row = 0; row < gradients.size(); ++row) {
     const double effect = sums[groups.of_row[row]].encoding(smoothing);
     gradients[row].first += static_cast<float>(effect * gradients[row].second);

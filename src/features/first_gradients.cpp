@@ -2,9 +2,10 @@
 
 #include <algorithm>
 #include <span>
+#include <utility>
 
-#include "objective/objective.hpp"
 #include "objective/pointwise.hpp"
+#include "objective/weights.hpp"
 
 namespace boostbin {
 namespace {
@@ -39,24 +40,25 @@ void fill_pointwise(std::span<const double> margins, std::span<const double> lab
   });
 }
 
-}  // namespace
-
-OutputGradients first_gradients(const TaskParameters& task, const Problem& problem) {
-  const Targets& targets = problem.training.data.targets;
-  const auto objective = make_objective(task, targets, problem.start.schema.classes.size());
-  const RowVector<double> margins = problem.training.starting_margins(objective->intercepts());
-  const std::vector<PointwiseLoss> losses = objective->pointwise_losses();
-  if (losses.empty()) return {objective->gradients(margins)};
-
-  expect_arrays(2 * (losses.size() + 1));
+OutputGradients gradients_at(const Objective& objective, const Targets& targets,
+                             std::span<const double> margins, size_t outputs) {
+  expect_arrays(2 * (outputs + 1));
   const size_t rows = targets.labels.size();
-  OutputGradients gradients(losses.size(), RowVector<Gradient>(rows));
+  OutputGradients gradients(outputs, RowVector<Gradient>(rows));
+  const std::vector<PointwiseLoss> losses = objective.pointwise_losses();
+  if (losses.empty()) {
+    const RowVector<Gradient> all = objective.gradients(margins);
+    for (size_t output = 0; output < outputs; ++output) {
+      std::ranges::copy(std::span(all).subspan(output * rows, rows), gradients[output].begin());
+    }
+    return gradients;
+  }
   if (losses[0].kind == LossKind::softmax) {
     fill_softmax(margins, targets.labels, losses[0].parameter, gradients);
   }
   for (size_t output = 0; output < losses.size(); ++output) {
     if (losses[output].kind != LossKind::softmax) {
-      fill_pointwise(std::span(margins).subspan(output * rows), targets.labels, losses[output],
+      fill_pointwise(margins.subspan(output * rows), targets.labels, losses[output],
                      gradients[output]);
     }
     for (size_t row = 0; row < targets.weights.size(); ++row) {
@@ -64,6 +66,32 @@ OutputGradients first_gradients(const TaskParameters& task, const Problem& probl
     }
   }
   return gradients;
+}
+
+}  // namespace
+
+FirstGradients::FirstGradients(const TaskParameters& task, const Problem& problem) {
+  const Targets* targets = &problem.training.data.targets;
+  if (const WeightScale weights = measure_weights(*targets); weights.has_heavy_rows()) {
+    truncated_ = std::make_unique<Targets>(*targets);
+    weights.truncate(*truncated_);
+    targets = truncated_.get();
+  }
+  auto objective = make_objective(task, *targets, problem.start.schema.classes.size());
+  const std::vector<double> intercepts = objective->intercepts();
+  RowVector<double> margins = problem.training.starting_margins(intercepts);
+  gradients_ = gradients_at(*objective, *targets, margins, intercepts.size());
+  if (!objective->refits_leaves()) return;
+  objective_ = std::move(objective);
+  margins_ = std::move(margins);
+}
+
+std::vector<double> FirstGradients::best_steps(size_t output, std::span<const uint32_t> leaves,
+                                               size_t count) const {
+  std::vector<double> steps(count);
+  objective_->refit_leaves(
+      output, std::span(margins_).subspan(output * leaves.size(), leaves.size()), leaves, steps);
+  return steps;
 }
 
 }  // namespace boostbin

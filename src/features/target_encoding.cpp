@@ -3,6 +3,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
+#include <cmath>
+#include <limits>
 #include <numeric>
 #include <span>
 #include <string>
@@ -13,6 +16,7 @@
 #include "features/category_groups.hpp"
 #include "features/column_pairs.hpp"
 #include "features/constraints.hpp"
+#include "features/encoding_cuts.hpp"
 #include "features/first_gradients.hpp"
 #include "model/lookup.hpp"
 #include "runtime/parallel.hpp"
@@ -25,7 +29,9 @@ constexpr size_t few_categories = 32;
 /// A column of more is left to its encodings alone.
 constexpr size_t most_split_categories = 255;
 constexpr uint32_t encoding_folds = 5;
-constexpr int encoding_bins = 32;
+constexpr int coarse_bins = 32;
+/// A precise encoding may have this many times `max_bins`.
+constexpr size_t most_refinement = 16;
 constexpr size_t most_encoded_outputs = 16;
 constexpr size_t most_pair_features = 64;
 constexpr size_t most_pair_keys = size_t{1} << 20;
@@ -71,7 +77,8 @@ class Encoder {
         bins_(data_.bins),
         cluster_(data_.targets.cluster()),
         binner_(device.make_binner()),
-        gradients_(first_gradients(parameters.task, problem)),
+        first_(parameters.task, problem),
+        gradients_(first_.outputs()),
         outputs_(encoded_outputs(gradients_, cluster_)),
         key_(RandomKey(*parameters.boosting.seed).child(Purpose::target_folds)) {}
 
@@ -126,15 +133,15 @@ class Encoder {
     std::string source = schema.columns[columns[0]].name;
     if (columns.size() > 1) source += ", " + schema.columns[columns[1]].name;
 
+    bool is_precise = false;
     for (const size_t output : outputs_) {
-      LookupFeature encoding{fmt::format("effect({}{})", source, output_name(output)), columns,
-                             groups.keys};
-      const RowVector<float> values = fill_encoding(groups, gradients_[output], encoding);
-      append(std::move(encoding), values);
+      is_precise |= add_encoding(
+          {fmt::format("effect({}{})", source, output_name(output)), columns, groups.keys}, groups,
+          output);
     }
     LookupFeature count{fmt::format("count({})", source), columns, groups.keys};
-    const RowVector<float> values = fill_counts(groups, count);
-    append(std::move(count), values);
+    const RowVector<float> values = fill_counts(groups, is_precise, count);
+    append(std::move(count), coarse_cuts(values), values);
   }
 
   [[nodiscard]] std::string output_name(size_t output) const {
@@ -144,61 +151,102 @@ class Encoder {
                            : "; " + classes[output];
   }
 
-  /// Fills in the lookup's values, and returns the training rows' own.
-  RowVector<float> fill_encoding(const CategoryGroups& groups, std::span<const Gradient> gradients,
-                                 LookupFeature& lookup) const {
-    const std::vector<GroupSums> whole = sum_by_group(groups, gradients);
-    const double smoothing = fitted_smoothing(whole, gradients, cluster_);
-    const auto value_of = [&](const GroupSums& sums) {
-      return static_cast<float>(sums.encoding(smoothing)) + 0.0F;  // Never -0.
-    };
-    for (size_t group = 0; group < groups.keys.size(); ++group) {
-      lookup.values.push_back(value_of(whole[group]));
-    }
+  /// All features share the folds: between them, different folds would single a row's label out.
+  [[nodiscard]] uint32_t fold_of(uint32_t row) const {
+    const Targets& targets = data_.targets;
+    return key_.below(
+        targets.groups.empty() ? targets.shard.rows_before + row : targets.groups[row],
+        encoding_folds);
+  }
 
-    // All features share the folds: between them, different folds would single a row's label out.
-    const RowVector<uint32_t>& queries = data_.targets.groups;
-    const uint32_t rows_before = data_.targets.shard.rows_before;
-    const auto cell_of = [&](uint32_t row) {
-      const uint32_t fold =
-          key_.below(queries.empty() ? rows_before + row : queries[row], encoding_folds);
-      return (size_t{groups.of_row[row]} * encoding_folds) + fold;
-    };
-    std::vector<GroupSums> folds(whole.size() * encoding_folds);
-    cluster_.in_row_order(folds, [&] {
-      for (uint32_t row = 0; row < bins_.rows; ++row) folds[cell_of(row)].add(gradients[row]);
-    });
-    std::vector<float> outside(folds.size());
-    for (size_t cell = 0; cell < groups.keys.size() * encoding_folds; ++cell) {
-      // Added up afresh: a subtraction would leave a trace of the fold's own labels.
-      GroupSums others;
-      const size_t first = cell - (cell % encoding_folds);
-      for (size_t other = first; other < first + encoding_folds; ++other) {
-        if (other == cell) continue;
-        others.gradient += folds[other].gradient;
-        others.hessian += folds[other].hessian;
+  /// The value of a leaf for each group, shrunk. It is learnt from all but the fold `left_out`, if
+  /// there is such a fold. `by_fold` has each group's folds in turn.
+  [[nodiscard]] std::vector<float> encodings(const CategoryGroups& groups, size_t output,
+                                             std::span<const GroupSums> by_fold, double smoothing,
+                                             uint32_t left_out) const {
+    const auto count = static_cast<uint32_t>(groups.keys.size());
+    std::vector<double> steps;
+    if (first_.needs_refit()) {
+      RowVector<uint32_t> leaves = groups.of_row;
+      for (uint32_t row = 0; row < bins_.rows; ++row) {
+        if (fold_of(row) == left_out) leaves[row] = count;
       }
-      outside[cell] = value_of(others);
+      steps = first_.best_steps(output, leaves, count + 1);
     }
-    RowVector<float> values(bins_.rows);
-    for (uint32_t row = 0; row < bins_.rows; ++row) values[row] = outside[cell_of(row)];
+    std::vector<float> values(count + 1);
+    for (size_t group = 0; group < count; ++group) {
+      // Added up afresh: a subtraction would leave a trace of the fold's own labels.
+      GroupSums sums;
+      for (uint32_t fold = 0; fold < encoding_folds; ++fold) {
+        if (fold == left_out) continue;
+        sums.gradient += by_fold[(group * encoding_folds) + fold].gradient;
+        sums.hessian += by_fold[(group * encoding_folds) + fold].hessian;
+      }
+      if (!steps.empty()) sums.gradient = -steps[group] * sums.hessian;
+      constexpr double largest = std::numeric_limits<float>::max();
+      const double value = std::clamp(sums.encoding(smoothing), -largest, largest);
+      values[group] = static_cast<float>(value) + 0.0F;  // Never -0.
+    }
     return values;
   }
 
-  /// A training row does not count itself, just as a new row is not counted.
-  static RowVector<float> fill_counts(const CategoryGroups& groups, LookupFeature& lookup) {
+  /// Returns whether it is precise: whether even one row says more than the prior does.
+  bool add_encoding(LookupFeature lookup, const CategoryGroups& groups, size_t output) {
+    const std::span<const Gradient> gradients = gradients_[output];
+    const std::vector<GroupSums> whole = sum_by_group(groups, gradients);
+    const double smoothing = fitted_smoothing(groups, whole, gradients);
+    std::vector<GroupSums> by_fold((groups.keys.size() + 1) * encoding_folds);
+    cluster_.in_row_order(by_fold, [&] {
+      for (uint32_t row = 0; row < bins_.rows; ++row) {
+        by_fold[(size_t{groups.of_row[row]} * encoding_folds) + fold_of(row)].add(gradients[row]);
+      }
+    });
+    std::array<std::vector<float>, encoding_folds> outside;
+    for (uint32_t fold = 0; fold < encoding_folds; ++fold) {
+      outside[fold] = encodings(groups, output, by_fold, smoothing, fold);
+    }
+    RowVector<float> values(bins_.rows);
+    for (uint32_t row = 0; row < bins_.rows; ++row) {
+      values[row] = outside[fold_of(row)][groups.of_row[row]];
+    }
+    lookup.values = encodings(groups, output, by_fold, smoothing, encoding_folds);
+    lookup.values.pop_back();
+
+    // The folds give each value's standard error, by the jackknife (Tukey 1958).
+    std::vector<Estimate> estimates(lookup.values.size());
+    for (size_t group = 0; group < estimates.size(); ++group) {
+      const double value = lookup.values[group];
+      double squares = 0;
+      for (const auto& fold : outside) squares += (fold[group] - value) * (fold[group] - value);
+      estimates[group] = {lookup.values[group],
+                          std::sqrt(squares * (encoding_folds - 1) / encoding_folds)};
+    }
+    const size_t most_bins = std::min<size_t>(most_refinement * *parameters_.tree.max_bins,
+                                              std::numeric_limits<Bin>::max());
+    append(std::move(lookup),
+           refined_cuts(coarse_cuts(values), std::move(estimates), most_bins - 2), values);
+    double hessian = 0;
+    for (const GroupSums& sums : whole) hessian += sums.hessian;
+    return smoothing * data_.targets.all_rows() < hessian / 2;
+  }
+
+  /// A training row does not count itself, just as a new row is not counted. But beside a precise
+  /// encoding the trees use the count to single categories out, so new rows must get the same one.
+  static RowVector<float> fill_counts(const CategoryGroups& groups, bool is_precise,
+                                      LookupFeature& lookup) {
     std::vector<uint32_t> counts(groups.keys.size() + 1);
     for (const uint32_t group : groups.of_row) ++counts[group];
     groups.cluster->allreduce_counts(counts);
     counts.back() = 1;
     lookup.values.assign(counts.begin(), counts.end() - 1);
     RowVector<float> values(groups.of_row.size());
-    std::ranges::transform(groups.of_row, values.begin(),
-                           [&](uint32_t group) { return static_cast<float>(counts[group] - 1); });
+    std::ranges::transform(groups.of_row, values.begin(), [&](uint32_t group) {
+      return static_cast<float>(counts[group] - (is_precise && counts[group] > 1 ? 0 : 1));
+    });
     return values;
   }
 
-  [[nodiscard]] std::vector<float> choose_cuts(std::span<const float> values) const {
+  [[nodiscard]] std::vector<float> coarse_cuts(std::span<const float> values) const {
     constexpr uint32_t sample_size = 1 << 14;
     std::vector<ColumnSample> sample(1);
     const uint32_t rows = data_.targets.all_rows();
@@ -213,12 +261,12 @@ class Encoder {
       if (row < values.size()) sample[0].values.push_back(values[row]);
     }
     sample[0].values = cluster_.allgather(sample[0].values);
-    const int bins = std::min(encoding_bins, *parameters_.tree.max_bins);
+    const int bins = std::min(coarse_bins, *parameters_.tree.max_bins);
     return binner_->choose_cuts(sample, bins - 1).front();
   }
 
-  void append(LookupFeature lookup, std::span<const float> values) {
-    append_feature(bins_, choose_cuts(values), values);
+  void append(LookupFeature lookup, std::span<const float> cuts, std::span<const float> values) {
+    append_feature(bins_, cuts, values);
     problem_.start.lookups.push_back(std::move(lookup));
   }
 
@@ -228,7 +276,8 @@ class Encoder {
   BinMatrix& bins_;
   Cluster& cluster_;
   std::unique_ptr<Binner> binner_;
-  std::vector<RowVector<Gradient>> gradients_;
+  FirstGradients first_;
+  const std::vector<RowVector<Gradient>>& gradients_;
   std::vector<size_t> outputs_;
   RandomKey key_;
 };

@@ -3,12 +3,13 @@
 // The settings that follow from other settings.
 
 #include "config/plan.hpp"
+#include "features/problem.hpp"
 
 namespace boostbin {
 
 bool is_automatic(const BoostingParameters& boosting);
 
 /// Fills in what the objective, the booster and `max_leaves` imply.
-Plan make_plan(const Parameters& parameters, ObjectiveKind objective);
+Plan make_plan(const Parameters& parameters, const Problem& problem);
 
 }  // namespace boostbin

@@ -7,10 +7,12 @@
 #include <utility>
 
 #include "automatic/automatic.hpp"
+#include "automatic/calibration.hpp"
 #include "boosting/boosting_run.hpp"
 #include "config/settings.hpp"
 #include "features/target_encoding.hpp"
 #include "folds/folds.hpp"
+#include "objective/weights.hpp"
 #include "runtime/log.hpp"
 #include "training/other_rules.hpp"
 
@@ -21,6 +23,7 @@ namespace {
 Plan with_saved_choices(Plan plan, const Parameters& saved) {
   Parameters filled = filled_from(plan, saved);
   filled.tree.max_bins = plan.tree.max_bins;
+  plan.task.calibrate = filled.task.calibrate;
   plan.boosting = filled.boosting;
   plan.tree = filled.tree;
   plan.sampling = filled.sampling;
@@ -39,7 +42,12 @@ Problem with_hold_out(Problem problem, int64_t seed, Run purpose) {
   const uint32_t rows = targets.all_rows();
   // A fifth of a small table, and less of a large one, which needs no more to be judged by.
   const uint32_t count = std::min(std::clamp(rows / 10'000, 5U, 20U), separable_units(targets));
-  if (count >= 2) problem = problem.fold(stratified_folds(targets, count, seed), 1);
+  if (count >= 2) {
+    const WeightScale weights = measure_weights(targets);
+    problem = problem.fold(stratified_folds(targets, count, seed), 1);
+    // Or one heavy row would pick the round.
+    weights.truncate(problem.validation.value().data.targets);
+  }
   if (purpose == Run::trial) return problem;
   if (problem.validation) {
     log::info("holding out {} of {} rows for early stopping, as there is no --valid",
@@ -68,12 +76,15 @@ Fitted fit(Plan plan, Problem problem, Device& device, Run purpose,
   RowVector<float>& weights = problem.training.data.targets.weights;
   std::optional<RowVector<float>> plain_weights;
   if (!plan.task.class_weight->empty()) plain_weights = weights;
+  std::optional<Calibration> calibration;
+  if (*plan.task.calibrate) calibration.emplace(plan, problem);
   if (resumed && resumed->has_other_rules()) {
     prepare_to_resume(*resumed, plan, problem, device);
   } else {
     prepare(plan, problem, device);
   }
   Boosted boosted = boost(plan, problem, device, purpose, std::move(resumed));
+  if (calibration) std::move(*calibration).apply(plan, problem, device, boosted);
   if (plain_weights) weights = std::move(*plain_weights);
   return {std::move(boosted), std::move(plan), std::move(problem)};
 }

@@ -191,7 +191,7 @@ Loaded Loader::load(Parameters parameters) const {
   }
   if (problem.start.task().kind == TaskKind::ranking) keep_queries_whole(problem.training);
 
-  Plan plan = make_plan(parameters, problem.start.objective);
+  Plan plan = make_plan(parameters, problem);
   // The defaults may have changed since.
   if (earlier != nullptr) plan = Plan{filled_from(plan, earlier->settings)};
   validate(plan);

@@ -30,7 +30,7 @@ std::vector<double> one_step(const std::string& table, const std::string& rows) 
 
 auto about(double value) { return DoubleNear(value, 1e-3); }
 
-TEST(Learning, GapsGoWhereTheyFitBest) {
+TEST(Learning, MissingValuesGoWhereTheyFitBest) {
   EXPECT_THAT(one_step("x,y\n5,2\n7,2\n11,8\n13,8\nNA,2\n", "x\nNA\n12\n"),
               ElementsAre(about(2), about(8)));
   EXPECT_THAT(one_step("x,y\n5,2\n7,2\n11,8\n13,8\nNA,8\n", "x\nNA\n6\n"),
@@ -42,7 +42,7 @@ TEST(Learning, InfinityGoesWithTheNumbers) {
               ElementsAre(about(0), about(0), about(0), about(1)));
 }
 
-TEST(Learning, AGapFirstMetInPredictionTakesTheHeavierSide) {
+TEST(Learning, AMissingValueFirstMetInPredictionTakesTheHeavierSide) {
   EXPECT_THAT(one_step("x,y\n-5,3\n-3,3\n-1,3\n4,9\n", "x\nNA\n"), ElementsAre(about(3)));
   EXPECT_THAT(one_step("x,y\n-5,3\n1,9\n2,9\n4,9\n", "x\nNA\n"), ElementsAre(about(9)));
 }
@@ -206,13 +206,13 @@ TEST(Learning, AForestIsNeverCutShortAndLogsTheMeanOfItsTreesSoFar) {
   EXPECT_EQ(space.output_of("predict model.bin v.csv"), space.output_of("predict whole.bin v.csv"));
 }
 
-TEST(Learning, WeightsTooSmallForAnySplitGetAWarning) {
+TEST(Learning, WeightsTooSmallForAGivenLimitGetAWarning) {
   const Workspace space;
   space.write("d.csv", "x,w,y\n4,0.25,1.5\n2,0.25,2\n3,0.25,7\n1,0.25,9\n");
   const std::string job = "train --data d.csv --label y --weight w --rounds 3";
   const auto warns = HasSubstr("no tree found a split");
-  EXPECT_THAT(space.run(job).errors, warns);
-  EXPECT_THAT(space.run(job + " --min-child-weight 0.1").errors, testing::Not(warns));
+  EXPECT_THAT(space.run(job + " --min-child-weight 1").errors, warns);
+  EXPECT_THAT(space.run(job).errors, testing::Not(warns));
 }
 
 TEST(Learning, SurvivalWithNoEventsGetsAWarning) {

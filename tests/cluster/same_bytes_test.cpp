@@ -63,7 +63,7 @@ TEST(Ranks, ServeEveryKindOfTraining) {
         "--max-leaves 12 --min-leaf-rows 5 --categories target --early-stopping 2 --metric "
         "auc,f1,logloss",
         "--label amount --ignore flag,kind --objective quantile --quantiles 0.2,0.7 --rounds 3 "
-        "--early-stopping 2",
+        "--early-stopping 2 --calibrate true --categories target --weight weight",
         "--label amount --ignore flag,kind --exposure weight --sampling gradient --subsample 0.3 "
         "--colsample-tree 0.5 --monotone fine:1 --rounds 4",
         "--label flag --ignore kind,amount --offset weight --booster forest --rounds 3",

@@ -21,11 +21,15 @@ TEST(EmulatedCommand, ChecksTheGpu) {
 TEST(EmulatedCommand, WritesTheCpusFile) {
   const Workspace workspace;
   workspace.write("a.csv", check_table(500));
-  const std::string train = "train --data a.csv --label amount --rounds 2 --max-depth 3";
-  workspace.output_of(train + " --model cpu.bin");
-  const Outcome outcome = workspace.shell("boostbin-emulated " + train + " --device cuda");
-  ASSERT_EQ(outcome.status, 0) << outcome;
-  EXPECT_TRUE(workspace.read("model.bin") == workspace.read("cpu.bin"));
+  for (const std::string job : {"--rounds 2 --max-depth 3",
+                                "--rounds 1 --max-depth 2 --objective quantile --quantiles 0.1,0.8 "
+                                "--calibrate true --weight weight --max-bins 16"}) {
+    const std::string train = "train --data a.csv --label amount " + job;
+    workspace.output_of(train + " --model cpu.bin");
+    const Outcome outcome = workspace.shell("boostbin-emulated " + train + " --device cuda");
+    ASSERT_EQ(outcome.status, 0) << outcome;
+    EXPECT_TRUE(workspace.read("model.bin") == workspace.read("cpu.bin")) << job;
+  }
 }
 
 }  // namespace

@@ -1,4 +1,4 @@
-#include "tree/shared_rows.hpp"
+#include "tree/sharded_rows.hpp"
 
 #include <algorithm>
 #include <bit>
@@ -7,14 +7,19 @@
 namespace boostbin {
 
 GradientSummary summarise_all(Backend& backend, size_t output, std::span<const uint32_t> probe_rows,
-                              uint32_t own_rows, const Shard& shard) {
+                              const Targets& targets, float weight_cap) {
+  const Shard& shard = targets.shard;
   Cluster& cluster = *shard.cluster;
-  if (cluster.is_alone()) return backend.summarise(output, probe_rows);
   const auto first = std::ranges::lower_bound(probe_rows, shard.rows_before);
-  std::vector<uint32_t> own(first,
-                            std::ranges::lower_bound(probe_rows, shard.rows_before + own_rows));
+  std::vector<uint32_t> own(
+      first, std::ranges::lower_bound(probe_rows, shard.rows_before + targets.labels.size()));
   for (uint32_t& row : own) row -= shard.rows_before;
-  const GradientSummary part = backend.summarise(output, own);
+  GradientSummary part = backend.summarise(output, own);
+  for (size_t place = 0; place < own.size() && !targets.weights.empty(); ++place) {
+    const float weight = targets.weights[own[place]];
+    if (weight > weight_cap) part.probe[place] = weighted(part.probe[place], weight_cap / weight);
+  }
+  if (cluster.is_alone()) return part;
 
   // Each place is written by one rank, so a sum of bits brings every gradient to all.
   std::vector<int64_t> bits(probe_rows.size() + cluster.size());
