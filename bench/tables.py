@@ -67,4 +67,5 @@ def boostbin_predictions(
         settings = [*data.flags(), *flags, *options.flags, *threads]
         trained = run([options.binary, "train", "--model", model, *settings])
         predicted = run([options.binary, "predict", model, data.file("test"), *threads])
-    return pd.read_csv(io.StringIO(predicted.output)), trained.seconds + predicted.seconds
+    table = pd.read_csv(io.StringIO(predicted.output), float_precision="round_trip")
+    return table, trained.seconds + predicted.seconds
