@@ -56,7 +56,7 @@ TrainingReport train_together(Parameters parameters, Cluster& cluster) {
   const Stopwatch watch;
   parameters.data = or_standard_input(*parameters.data);
   // What is logged decides which metrics are worked out, and all ranks take part in those.
-  log::set_level(cluster.ask_root(log::level));
+  if (!cluster.is_alone()) log::set_level(cluster.ask_root(log::level));
   validate(parameters);
   check_scale(parameters, *parameters.task.objective, cluster);
   if (cluster.is_root()) check_outputs(parameters);
