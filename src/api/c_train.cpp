@@ -7,6 +7,7 @@
 
 #include "api/c_handles.hpp"
 #include "boostbin/error.hpp"
+#include "boosting/checkpoint_file.hpp"
 #include "config/settings.hpp"
 #include "model/model_file.hpp"
 #include "read/source.hpp"
@@ -56,12 +57,14 @@ std::string train_to_bytes(const MemoryTable& data, const MemoryTable* valid,
   validate(parameters);
   if (const std::string& path = *parameters.boosting.checkpoint; !path.empty()) {
     check_output_path(path, {*parameters.boosting.init_model});
+    protect_unfinished_checkpoint(parameters);
   }
   const std::unique_ptr<Device> device = open_device(*parameters.machine.device);
   std::string bytes;
   with_threads(*parameters.machine.threads, [&] {
     bytes = encode_model(train_model(parameters, *device, lone_process(), tables).model);
   });
+  mark_checkpoint_finished(*parameters.boosting.checkpoint);
   log_stage_times();
   return bytes;
 }

@@ -149,6 +149,23 @@ TEST(Cancel, EndsTrainingWhereverItIsAsked) {
   EXPECT_EQ(training_status(numbers.table(), settings_of({{"rounds", "1"}})), BOOSTBIN_OK);
 }
 
+TEST(Cancel, LeavesACheckpointThatMustBeResumed) {
+  const Workspace folder;
+  const Numbers numbers(60, 11);
+  Flags flags{{"rounds", "40"}, {"objective", "squared"}};
+  const std::string unbroken = bytes_of(trained(numbers.table(), settings_of(flags)));
+  flags.emplace_back("checkpoint", folder.path("run.checkpoint"));
+  const SettingsHandle settings = settings_of(flags);
+  int left = 20;
+  must(boostbin_settings_set_cancel(settings.get(), count_down, &left));
+  EXPECT_EQ(training_status(numbers.table(), settings), BOOSTBIN_CANCELLED);
+  EXPECT_THAT(training_status(numbers.table(), settings),
+              fails_with(BOOSTBIN_USAGE_ERROR, "did not finish"));
+  must(boostbin_settings_set(settings.get(), "resume", "true"));
+  EXPECT_EQ(bytes_of(trained(numbers.table(), settings)), unbroken);
+  EXPECT_EQ(training_status(numbers.table(), settings_of(flags)), BOOSTBIN_OK);
+}
+
 TEST(Cancel, EndsScoringBetweenBlocks) {
   const Numbers few(60, 8);
   const Numbers many(9000, 9);
