@@ -32,7 +32,6 @@ struct BitSpan {
     return bit / bits_per_word < word_count && (words[bit / bits_per_word] & mask(bit)) != 0;
   }
   BOOSTBIN_HOST_DEVICE void set(size_t bit) const { words[bit / bits_per_word] |= mask(bit); }
-  BOOSTBIN_HOST_DEVICE void clear(size_t bit) const { words[bit / bits_per_word] &= ~mask(bit); }
 
   BOOSTBIN_HOST_DEVICE void atomic_set(size_t bit) const {
 #ifdef __CUDA_ARCH__
@@ -40,23 +39,6 @@ struct BitSpan {
 #else
     std::atomic_ref(words[bit / bits_per_word]).fetch_or(mask(bit), std::memory_order_relaxed);
 #endif
-  }
-  BOOSTBIN_HOST_DEVICE void atomic_clear(size_t bit) const {
-#ifdef __CUDA_ARCH__
-    atomicAnd(&words[bit / bits_per_word], ~mask(bit));
-#else
-    std::atomic_ref(words[bit / bits_per_word]).fetch_and(~mask(bit), std::memory_order_relaxed);
-#endif
-  }
-
-  /// `other` must be no longer than this.
-  BOOSTBIN_HOST_DEVICE void unite(BitSpan<const uint32_t> other) const {
-    for (size_t word = 0; word < other.word_count; ++word) words[word] |= other.words[word];
-  }
-  BOOSTBIN_HOST_DEVICE void intersect(BitSpan<const uint32_t> other) const {
-    for (size_t word = 0; word < word_count; ++word) {
-      words[word] &= word < other.word_count ? other.words[word] : 0;
-    }
   }
 
   BOOSTBIN_HOST_DEVICE static constexpr uint32_t mask(size_t bit) {
@@ -84,15 +66,17 @@ class BitField {
 
   [[nodiscard]] bool test(size_t bit) const { return view().test(bit); }
   void set(size_t bit) { edit().set(bit); }
-  void clear(size_t bit) { edit().clear(bit); }
+  void clear(size_t bit) { words_[bit / bits_per_word] &= ~BitSpan<uint32_t>::mask(bit); }
 
   BitField& operator|=(const BitField& other) {
     words_.resize(std::max(words_.size(), other.words_.size()));
-    edit().unite(other.view());
+    for (size_t word = 0; word < other.words_.size(); ++word) words_[word] |= other.words_[word];
     return *this;
   }
   BitField& operator&=(const BitField& other) {
-    edit().intersect(other.view());
+    for (size_t word = 0; word < words_.size(); ++word) {
+      words_[word] &= word < other.words_.size() ? other.words_[word] : 0;
+    }
     return *this;
   }
 

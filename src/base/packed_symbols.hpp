@@ -47,12 +47,7 @@ struct PackedSymbols {
 
   [[nodiscard]] BOOSTBIN_HOST_DEVICE uint32_t mask() const { return ~0U >> (32 - width); }
 
-  BOOSTBIN_HOST_DEVICE void write(size_t index, uint32_t symbol) const {
-    for_each_part(index, symbol,
-                  [](Word& word, uint32_t place, uint32_t part) { word = (word & ~place) | part; });
-  }
-
-  /// As `write`, while other threads write other symbols of the same words.
+  /// Sets one symbol, while other threads set other symbols of the same words.
   BOOSTBIN_HOST_DEVICE void atomic_write(size_t index, uint32_t symbol) const {
     for_each_part(index, symbol, [](Word& word, uint32_t place, uint32_t part) {
 #ifdef __CUDA_ARCH__

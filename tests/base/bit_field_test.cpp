@@ -36,14 +36,10 @@ TEST(BitField, UnitesAndIntersectsFieldsOfUnequalLength) {
   EXPECT_THAT(members(field), ElementsAre(2, 9));
 }
 
-TEST(BitField, ThreadsMaySetAndClearBitsOfOneWord) {
+TEST(BitField, ThreadsMaySetBitsOfOneWord) {
   BitField field(20'000);
-  with_threads(4, [&] {
-    parallel_for(20'000, [&](size_t bit) {
-      field.edit().atomic_set(bit);
-      if (bit % 2 == 1) field.edit().atomic_clear(bit);
-    });
-  });
+  with_threads(
+      4, [&] { parallel_for(10'000, [&](size_t index) { field.edit().atomic_set(2 * index); }); });
   EXPECT_THAT(std::vector(field.words().begin(), field.words().end()), testing::Each(0x55555555U));
 }
 

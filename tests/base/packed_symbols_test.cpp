@@ -39,7 +39,9 @@ TEST(PackedSymbols, EveryWriterGivesThePlainLayout) {
     std::vector<uint32_t> words(words_for_symbols(symbol_count, width), ~0U);
     const PackedSymbols<uint32_t> symbols{words.data(), width};
     const auto spoil = [&] {
-      for (size_t index = 0; index < symbol_count; ++index) symbols.write(index, ~symbols[index]);
+      for (size_t index = 0; index < symbol_count; ++index) {
+        symbols.atomic_write(index, ~symbols[index]);
+      }
     };
 
     for (size_t word = 0; word < words.size(); ++word) {
