@@ -41,11 +41,8 @@ void run_predict(const PredictRequest& request) {
 PredictionKind kind_named(const std::string& word) {
   constexpr std::array<KeyChoice, 4> kinds{
       {{"value", "probability"}, {"margin"}, {"class"}, {"leaf"}}};
-  for (size_t kind = 0; kind < kinds.size(); ++kind) {
-    if (is_spelling_of(word, kinds[kind].name, kinds[kind].aliases)) {
-      return static_cast<PredictionKind>(kind);
-    }
-  }
+  const KeyChoice* const kind = find_spelling(word, kinds);
+  if (kind != nullptr) return static_cast<PredictionKind>(kind - kinds.data());
   throw UsageError(fmt::format("--kind: '{}' is not one of value, margin, class, leaf", word));
 }
 
