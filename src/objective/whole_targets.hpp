@@ -12,7 +12,15 @@ namespace boostbin {
 class WholeTargets {
  public:
   /// `own` outlives it.
-  explicit WholeTargets(const Targets& own);
+  explicit WholeTargets(const Targets& own) : own_(own) {
+    Cluster& cluster = own.cluster();
+    if (cluster.is_alone()) return;
+    gathered_ = {.labels = cluster.gather(own.labels),
+                 .weights = cluster.gather(own.weights),
+                 .offsets = cluster.gather(own.offsets),
+                 .groups = cluster.gather(own.groups),
+                 .events = cluster.gather(own.events)};
+  }
 
   const Targets& operator*() const { return own_.cluster().is_alone() ? own_ : gathered_; }
   const Targets* operator->() const { return &**this; }
