@@ -2,7 +2,6 @@
 
 #include <cstdint>
 #include <span>
-#include <vector>
 
 #include "cpu/histogram.hpp"
 #include "cpu/tiles.hpp"

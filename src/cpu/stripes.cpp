@@ -29,7 +29,7 @@ void run_by_stripes(std::vector<StripedTask>& tasks,
   pager->expect_arrays(0);
   for (auto first = tasks.begin(); first != tasks.end();) {
     const auto end = std::ranges::upper_bound(first, tasks.end(), place(*first), {}, place);
-    pager->make_room(items_within_reach(1));
+    pager->evict_for(items_within_reach(1));
     run_all({std::exchange(first, end), end});
   }
 }

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <vector>
 
 #include "base/bit_field.hpp"
 #include "cuda/ellpack.hpp"

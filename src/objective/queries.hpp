@@ -3,7 +3,6 @@
 // What the ranking objective and the ranking metrics share.
 
 #include <cstddef>
-#include <span>
 
 #include "data/targets.hpp"
 #include "objective/row_order.hpp"

@@ -7,7 +7,6 @@
 #include <cstddef>
 #include <cstdint>
 #include <span>
-#include <vector>
 
 #include "base/portable_math.hpp"
 #include "runtime/row_vector.hpp"

@@ -23,8 +23,6 @@ class Predictor {
   /// `rounds` is at most the model's. The predictor keeps no reference to `model`.
   Predictor(const Model& model, size_t rounds);
   explicit Predictor(const Model& model) : Predictor(model, model.rounds()) {}
-  Predictor(const Predictor&) = delete;
-  Predictor& operator=(const Predictor&) = delete;
   ~Predictor();
 
   [[nodiscard]] size_t outputs() const;

@@ -135,16 +135,16 @@ std::string strips(Axis level, const std::vector<Strip>& rows) {
 std::vector<Point> histogram(const std::vector<double>& values, double low, double high,
                              size_t bins) {
   if (!is_drawable(low) || !is_drawable(high) || low >= high) return {};
-  std::vector<double> shares(bins);
+  std::vector<double> fractions(bins);
   for (const double value : values) {
     if (!(value >= low && value <= high)) continue;
     const auto bin = static_cast<size_t>((value - low) / (high - low) * bins);
-    shares[std::min(bin, bins - 1)] += 1.0 / values.size();
+    fractions[std::min(bin, bins - 1)] += 1.0 / values.size();
   }
   std::vector<Point> outline{{low, 0}};
   for (size_t bin = 0; bin < bins; ++bin) {
     for (const size_t edge : {bin, bin + 1}) {
-      outline.push_back({low + ((high - low) * edge / bins), shares[bin]});
+      outline.push_back({low + ((high - low) * edge / bins), fractions[bin]});
     }
   }
   outline.push_back({high, 0});

@@ -1,11 +1,10 @@
 #pragma once
 
-// Charts as inline SVG. Positions are shares of the chart, while text and strokes keep their size,
-// so that one drawing suits a page of any width.
+// Charts as inline SVG. Positions are fractions of the chart, while text and strokes keep their
+// size, so that one drawing suits a page of any width.
 
 #include <cstddef>
 #include <string>
-#include <string_view>
 #include <vector>
 
 #include "report/axis.hpp"
@@ -27,7 +26,7 @@ enum class Mark : uint8_t {
   /// Large dots.
   markers,
   area,
-  /// An area whose heights are shares of the chart's, and not values on its axis.
+  /// An area whose heights are fractions of the chart's, and not values on its axis.
   backdrop,
 };
 
@@ -58,7 +57,7 @@ struct Strip {
 /// Rows on one axis, which is drawn if it has a title.
 std::string strips(Axis level, const std::vector<Strip>& rows);
 
-/// The outline of a histogram of `values` from `low` to `high`, as shares of all the values.
+/// The outline of a histogram of `values` from `low` to `high`, as fractions of all the values.
 std::vector<Point> histogram(const std::vector<double>& values, double low, double high,
                              size_t bins);
 

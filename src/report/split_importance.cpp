@@ -18,8 +18,8 @@ std::vector<Importance> used_features(const Model& model) {
   return used;
 }
 
-std::string share_bars(const Model& model, std::vector<Importance> features, auto measure,
-                       size_t colour) {
+std::string fraction_bars(const Model& model, std::vector<Importance> features, auto measure,
+                          size_t colour) {
   constexpr size_t most_bars = 12;
   std::ranges::stable_sort(features, std::greater(), measure);
   double total = 0;
@@ -27,10 +27,10 @@ std::string share_bars(const Model& model, std::vector<Importance> features, aut
   features.resize(std::min(features.size(), most_bars));
   std::vector<Strip> rows;
   for (const Importance& feature : features) {
-    const double share = total > 0 && is_drawable(total) ? feature.*measure / total : 0;
+    const double fraction = total > 0 && is_drawable(total) ? feature.*measure / total : 0;
     rows.push_back({feature_name(model, feature.feature),
-                    fmt::format("{:.1f}%", 100 * share),
-                    {{Mark::bar, {{0, 0}, {share, 0}}, colour_of(colour)}}});
+                    fmt::format("{:.1f}%", 100 * fraction),
+                    {{Mark::bar, {{0, 0}, {fraction, 0}}, colour_of(colour)}}});
   }
   return strips(Axis(), rows);
 }
@@ -44,11 +44,11 @@ std::string importance_section(const Model& model) {
       "Importances",
       fmt::format("Shares of all the splits, which use {}.", counted(used.size(), "feature")),
       card("Gain", "How far its splits lowered the training loss.",
-           share_bars(model, used, &Importance::gain, 0)) +
+           fraction_bars(model, used, &Importance::gain, 0)) +
           card("Count", "How often it was split on.",
-               share_bars(model, used, &Importance::count, 2)) +
+               fraction_bars(model, used, &Importance::count, 2)) +
           card("Cover", "How much of the training data met its splits.",
-               share_bars(model, used, &Importance::cover, 4)));
+               fraction_bars(model, used, &Importance::cover, 4)));
 }
 
 std::vector<uint32_t> columns_by_gain(const Model& model) {

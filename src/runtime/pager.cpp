@@ -105,7 +105,7 @@ void* Pager::allocate(size_t bytes, Paging paging) {
   const std::scoped_lock lock(unpaged_mutex_);
   const size_t claim = bytes + (paging == Paging::last_resort ? 0 : held_back_);
   if (unpaged_array_bytes_ + claim > limit_ / 4) return start_ + file_.take(bytes);
-  make_room(bytes);
+  evict_for(bytes);
   void* const memory = map_huge_pages(bytes);
   unpaged_arrays_.insert(memory);
   // Written now, so that it is counted now.
@@ -131,7 +131,7 @@ bool Pager::is_paged(const void* memory) const {
   return std::bit_cast<uintptr_t>(memory) - std::bit_cast<uintptr_t>(start_) < file_.capacity();
 }
 
-void Pager::make_room(size_t bytes) {
+void Pager::evict_for(size_t bytes) {
   const SpinLock lock(busy_);
   if (open_bytes_ + bytes > window_bytes() && open_bytes_ != 0) close_pages();
 }
@@ -226,13 +226,13 @@ void expect_arrays(size_t count) {
   if (pager == nullptr) return;
   pager->expect_arrays(count);
   // Other memory may have grown since the last fault.
-  pager->make_room(0);
+  pager->evict_for(0);
 }
 
 size_t arrays_of_margins(size_t outputs) { return worker_count() * 2 * (outputs + 1); }
 
 void close_pages() {
-  if (Pager* const pager = Pager::active()) pager->make_room(pager->limit());
+  if (Pager* const pager = Pager::active()) pager->evict_for(pager->limit());
 }
 
 size_t items_within_reach(size_t item_bytes) {

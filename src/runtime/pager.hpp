@@ -28,8 +28,6 @@ class Pager {
   static constexpr size_t least_window = size_t{4} << 20;
 
   Pager(size_t limit, const std::string& temp_dir);
-  Pager(const Pager&) = delete;
-  Pager& operator=(const Pager&) = delete;
   ~Pager();
 
   /// Null when there is no limit.
@@ -46,7 +44,7 @@ class Pager {
 
   void expect_arrays(size_t count) { arrays_ = count; }
   /// Closes all pages, unless this many more bytes of them fit in the window.
-  void make_room(size_t bytes);
+  void evict_for(size_t bytes);
 
   [[nodiscard]] size_t limit() const { return limit_; }
   /// What the limit leaves beside the memory that is not paged.

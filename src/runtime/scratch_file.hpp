@@ -17,8 +17,6 @@ int open_nameless_file(const std::string& folder);
 class ScratchFile {
  public:
   explicit ScratchFile(const std::string& temp_dir);
-  ScratchFile(const ScratchFile&) = delete;
-  ScratchFile& operator=(const ScratchFile&) = delete;
   ~ScratchFile();
 
   [[nodiscard]] int descriptor() const { return descriptor_; }

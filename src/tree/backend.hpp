@@ -81,9 +81,6 @@ enum class RowSet : uint8_t { training, validation };
 
 class Backend {
  public:
-  Backend() = default;
-  Backend(const Backend&) = delete;
-  Backend& operator=(const Backend&) = delete;
   virtual ~Backend() = default;
 
   /// Scores and gradients lie output by output, each with one value for every row.

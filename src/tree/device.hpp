@@ -18,9 +18,6 @@ struct BackendMemory {
 /// The CPU or one GPU: all that training needs of either.
 class Device {
  public:
-  Device() = default;
-  Device(const Device&) = delete;
-  Device& operator=(const Device&) = delete;
   virtual ~Device() = default;
 
   virtual std::unique_ptr<Binner> make_binner() = 0;
