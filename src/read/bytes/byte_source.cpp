@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 #include <zlib.h>
 #include <zstd.h>
+#include <zstd_errors.h>
 
 #include <algorithm>
 #include <new>
@@ -35,6 +36,9 @@ class Decompressor : public ByteSource {
     std::span<char> space = into;
     while (!space.empty() && !ended_) {
       const size_t space_before = space.size();
+      // Tapes, tar and dd pad a file with zeros to the end of a block.
+      while (between_frames_ && !waiting_.empty() && waiting_.front() == '\0')
+        waiting_ = waiting_.subspan(1);
       if (!waiting_.empty() || !between_frames_) between_frames_ = step(waiting_, space);
       if (!waiting_.empty() || space.size() != space_before) continue;
       if (source_->ended()) {
@@ -100,14 +104,21 @@ class GzipSource final : public Decompressor {
 
 class ZstdSource final : public Decompressor {
  public:
-  using Decompressor::Decompressor;
+  ZstdSource(std::unique_ptr<ByteSource> source, std::string_view start, const std::string& name)
+      : Decompressor(std::move(source), start, name) {
+    if (!context_) throw std::bad_alloc();
+    // The default refuses the windows of `zstd --long`. A frame takes only the memory that it
+    // needs.
+    ZSTD_DCtx_setParameter(context_.get(), ZSTD_d_windowLogMax,
+                           ZSTD_dParam_getBounds(ZSTD_d_windowLogMax).upperBound);
+  }
 
  private:
   bool step(std::span<char>& input, std::span<char>& output) override {
-    if (!context_) throw std::bad_alloc();
     ZSTD_inBuffer from{input.data(), input.size(), 0};
     ZSTD_outBuffer to{output.data(), output.size(), 0};
     const size_t status = ZSTD_decompressStream(context_.get(), &to, &from);
+    if (ZSTD_getErrorCode(status) == ZSTD_error_memory_allocation) throw std::bad_alloc();
     if (ZSTD_isError(status) != 0) {
       fail(fmt::format("cannot be read ({})", ZSTD_getErrorName(status)));
     }
