@@ -7,7 +7,7 @@ boostbin_layer(text USES base LINKS FastFloat::fast_float PkgConfig::utf8proc Pk
 boostbin_layer(task USES base)
 boostbin_layer(config COLD USES storage task text LINKS tomlplusplus::tomlplusplus)
 boostbin_layer(data USES runtime task)
-boostbin_layer(read USES config data LINKS PkgConfig::zstd ZLIB::ZLIB OPTIONAL parquet/)
+boostbin_layer(read USES config data LINKS Iconv::Iconv PkgConfig::zstd ZLIB::ZLIB OPTIONAL parquet/)
 boostbin_layer(model USES config data)
 boostbin_layer(predict WARM USES model)
 boostbin_layer(explain WARM USES predict)

@@ -58,6 +58,7 @@ Model load_for_scoring(const Scoring& scoring, const Names& inputs) {
                     scoring.model, model.rounds()),
         "leave out --rounds, or train a smaller forest");
   }
+  for (const std::string& path : scoring.data) add_weight_file(path, model.schema.roles);
   model.trees.resize(rounds * model.outputs());
   if (scoring.unweighted) model.schema.roles.weight.clear();
   apply_cell_keys(scoring.cells, model.schema);

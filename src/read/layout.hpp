@@ -1,6 +1,8 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -12,16 +14,22 @@
 
 namespace boostbin {
 
+struct Sidecars;
+
 /// How one source is laid out.
 struct Layout {
   /// Otherwise it is columnar, and like CSV with a header.
   bool is_text = true;
   Chunking chunking;
-  /// The bytes before the first row.
+  std::string encoding;
+  /// The bytes of UTF-8 before the first row.
   uint64_t rows_offset = 0;
   /// One for each column. Those without a name of their own are `c1`, `c2` and so on.
   Names names;
   std::vector<bool> unnamed;
+  /// For each column whose name is repeated, the later ones, which are `name.1`, `name.2` and so
+  /// on.
+  std::map<uint32_t, std::vector<uint32_t>> repeats;
   /// Columnar: whether each column holds something other than strings.
   std::vector<bool> typed;
   bool has_header = false;
@@ -31,6 +39,11 @@ struct Layout {
   bool has_queries = false;
   /// The first rows that have the right width, once they have been sampled.
   Sample sample;
+  /// Set if files beside this one hold some of its roles.
+  std::shared_ptr<const Sidecars> sidecars;
+
+  /// Gives each column of `file` a name of its own. A `written` name is empty where there is none.
+  void name_columns(Names written, const std::string& file);
 
   [[nodiscard]] bool is_sparse() const { return chunking.syntax.format == FileFormat::libsvm; }
   /// Sparse text has no named columns. A sparse matrix has those of its roles.

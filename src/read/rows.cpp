@@ -10,6 +10,8 @@ size_t Rows::parse(Chunk chunk, const Source& source, const TargetRules& rules, 
   firsts_.clear();
   queries_.clear();
   entry_cells_.clear();
+  sidecar_firsts_.clear();
+  sidecar_cells_ = source.layout.sidecars ? source.layout.sidecars->cells() : 0;
   if (batch_ != nullptr) {
     firsts_.resize(batch_->rows);
     std::iota(firsts_.begin(), firsts_.end(), 0);
@@ -23,6 +25,7 @@ size_t Rows::parse(Chunk chunk, const Source& source, const TargetRules& rules, 
   const auto flags = target_reader_.read(roles_, size(), source.cells, rules, targets, dropped_);
   if (!flags.empty()) {
     remove_flagged(firsts_, flags);
+    remove_flagged(sidecar_firsts_, flags);
     remove_flagged(queries_, flags);
     remove_flagged(entry_cells_, flags);
     point_at_roles(source, rules);
@@ -35,13 +38,26 @@ void Rows::point_at_roles(const Source& source, const TargetRules& rules) {
   if (source.layout.is_libsvm()) {
     if (rules.labelled) roles_.label = grid_.cells(firsts_);
     if (!rules.roles.group.empty()) roles_.group = grid_.cells(queries_);
-    return;
   }
   for_each_role(
       [&](std::string_view /*key*/, std::optional<uint32_t> position, std::optional<Cells>& cells) {
         if (position) cells = column(*position);
       },
       source.roles, roles_);
+  if (source.layout.sidecars) point_at_sidecars(*source.layout.sidecars);
+}
+
+void Rows::point_at_sidecars(const Sidecars& sidecars) {
+  size_t position = 0;
+  const auto point = [&](const Sidecar& sidecar, std::optional<Cells>& cells) {
+    if (sidecar.path.empty()) return;
+    cells = grid_.cells(sidecar_firsts_).shifted(position++);
+    // The table's decimal mark does not apply to them.
+    cells->is_typed = true;
+  };
+  point(sidecars.weights, roles_.weight);
+  point(sidecars.offsets, roles_.offset);
+  point(sidecars.queries, roles_.group);
 }
 
 Cells Rows::list_batch_entries(SparseEntries& entries) {

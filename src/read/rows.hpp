@@ -60,6 +60,12 @@ class Rows {
   size_t read_entries(const CellReader& reader, Absent absent, SparseEntries& entries);
 
  private:
+  /// A record without the cells that sidecar files put in front, which a blank line lacks.
+  [[nodiscard]] Grid::Record own_cells(size_t index) const {
+    const Grid::Record record = grid_.record(index);
+    return {record.size() > sidecar_cells_ ? record.first + sidecar_cells_ : record.first,
+            record.end};
+  }
   void find_csv_rows(const Layout& layout, const TargetRules& rules);
   bool skips_as_header(Grid::Record record, const Layout& layout, const TargetRules& rules);
   bool is_odd_csv_row(Grid::Record record, size_t width, const TargetRules& rules);
@@ -69,11 +75,15 @@ class Rows {
   Cells list_batch_entries(SparseEntries& entries);
   [[noreturn]] void fail_entry(uint32_t cell) const;
   void point_at_roles(const Source& source, const TargetRules& rules);
+  void point_at_sidecars(const Sidecars& sidecars);
 
   Grid grid_;
   ColumnBatch* batch_ = nullptr;
   /// Each row's first cell, which for LibSVM is its label, or else its place in the batch.
   std::vector<uint32_t> firsts_;
+  /// How many cells sidecar files put in front of each row, and the first of them.
+  uint32_t sidecar_cells_ = 0;
+  std::vector<uint32_t> sidecar_firsts_;
   /// LibSVM: each row's query, the cells that hold its entries, and each entry's value.
   std::vector<uint32_t> queries_;
   std::vector<Grid::Record> entry_cells_;

@@ -30,7 +30,9 @@ void assign_shards(std::span<Source> sources, Cluster& cluster) {
     // No rank reads all of a table, so copies are told apart by their size and head.
     constexpr uint64_t head = uint64_t{64} << 10;
     require_same_file(cluster, file.name(), [&] {
-      return fmt::format("{} {}", file.size(), file.stretch(0, std::min(file.size(), head)));
+      const uint64_t sidecars = source.layout.sidecars ? source.layout.sidecars->hash() : 0;
+      return fmt::format("{} {} {}", file.size(), sidecars,
+                         file.stretch(0, std::min(file.size(), head)));
     });
     total += file.size();
   }

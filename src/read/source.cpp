@@ -6,6 +6,7 @@
 
 #include "boostbin/error.hpp"
 #include "read/cells/number_style.hpp"
+#include "runtime/log.hpp"
 #include "text/names.hpp"
 
 namespace boostbin {
@@ -28,6 +29,22 @@ void check_libsvm_fits(const Source& source, const Schema& schema, const Roles& 
   if (!source.layout.is_text) return;
   for (const std::string& name : {roles.weight, roles.offset, roles.exposure, roles.event}) {
     if (!name.empty()) fail(fmt::format("no place for the column {}", shown(name)));
+  }
+}
+
+bool takes_sidecars(const Layout& layout) { return layout.is_text && !layout.has_header; }
+
+/// Leaves the `roles` that columns must supply.
+void bind_sidecars(Source& source, Roles& roles) {
+  Layout& layout = source.layout;
+  if (takes_sidecars(layout)) {
+    layout.sidecars = read_sidecars(source.name(), source.number, layout, roles);
+  }
+  // As in LightGBM and XGBoost, each file has weights or not, whatever the others have.
+  if (is_sidecar_role(roles.weight) && !find_name(layout.names, roles.weight)) {
+    log::info("{}: there is no {} file for it, so every row has the weight 1", source.name(),
+              roles.weight);
+    roles.weight.clear();
   }
 }
 
@@ -73,20 +90,20 @@ void Source::scan(const ChunkStages& stages, const ScanOptions& options) const {
   if (!extent || extent->begin != extent->end) batches->scan(*this, stages, options);
 }
 
-ColumnFinder::ColumnFinder(const Source& source)
-    : source_(source), index_(source.layout.names), repeated_(source.layout.names.size()) {
-  for (uint32_t column = 0; column < repeated_.size(); ++column) {
-    const uint32_t first = index_.find_exact(source.layout.names[column]);
-    if (first != column) repeated_[first] = true;
-  }
+ColumnFinder::ColumnFinder(const Source& source) : source_(source), index_(source.layout.names) {}
+
+std::optional<uint32_t> ColumnFinder::find_first(const std::string& name) const {
+  return index_.find(name);
 }
 
 std::optional<uint32_t> ColumnFinder::find(const std::string& name) const {
-  const std::optional<size_t> column = index_.find(name);
-  if (column && repeated_[*column]) {
+  const Layout& layout = source_.layout;
+  const std::optional<uint32_t> column = find_first(name);
+  if (column && layout.repeats.contains(*column)) {
     throw DataError(fmt::format("{}: column {}: the header has this name more than once",
-                                source_.place(source_.layout.header_line), shown(name)),
-                    "rename one of the columns");
+                                source_.place(layout.header_line), shown(name)),
+                    fmt::format("rename the column that you mean, or call the second one {}",
+                                shown(layout.names[layout.repeats.at(*column).front()])));
   }
   return column;
 }
@@ -136,14 +153,35 @@ void allow_ignored_columns(Schema& schema, const Names& ignored) {
   }
 }
 
-void bind_columns(Source& source, const Schema& schema, const Roles& roles) {
+void add_sidecar_roles(std::span<const Source> sources, Roles& roles) {
+  for (const Source& source : sources) {
+    if (source.batches->file() == nullptr) continue;
+    const Roles offered = sidecar_roles(source.name(), sources.front().layout.is_libsvm());
+    for_each_role(
+        [&](std::string_view key, const std::string& file_role, std::string& role) {
+          if (file_role.empty() || !role.empty()) return;
+          if (takes_sidecars(sources.front().layout)) {
+            role = file_role;
+          } else {
+            log::warning(
+                "{}: the {} file beside it is not used, as the table has named columns; name one "
+                "with --{}",
+                source.name(), file_role, key);
+          }
+        },
+        offered, roles);
+  }
+}
+
+void bind_columns(Source& source, const Schema& schema, Roles roles) {
+  bind_sidecars(source, roles);
   if (source.layout.is_sparse()) check_libsvm_fits(source, schema, roles);
   if (source.layout.is_libsvm()) return;
   const ColumnFinder finder(source);
   const Names wanted = expected_names(schema, roles);
   const NameIndex wanted_index(wanted);
-  const auto find = [&](const std::string& name) -> std::optional<uint32_t> {
-    const auto column = finder.find(name);
+  const auto owned = [&](const std::string& name,
+                         std::optional<uint32_t> column) -> std::optional<uint32_t> {
     // Of two names that differ only in case, one column can stand for at most one.
     const auto owner = column ? wanted_index.find(source.layout.names[*column]) : std::nullopt;
     return owner && wanted[*owner] == name ? column : std::nullopt;
@@ -152,7 +190,7 @@ void bind_columns(Source& source, const Schema& schema, const Roles& roles) {
   source.features.clear();
   for (const Column& feature : schema.columns) {
     if (source.layout.is_sparse()) break;
-    const auto column = find(feature.name);
+    const auto column = owned(feature.name, finder.find_first(feature.name));
     if (!column) {
       throw AbsentFeatureError(finder.absence(feature.name, "which the model needs"),
                                finder.inventory());
@@ -162,7 +200,7 @@ void bind_columns(Source& source, const Schema& schema, const Roles& roles) {
   for_each_role(
       [&](std::string_view key, const std::string& name, std::optional<uint32_t>& column) {
         if (name.empty()) return;
-        column = find(name);
+        column = owned(name, finder.find(name));
         if (column) return;
         throw AbsentRoleError(finder.absence(name, fmt::format("which is the {}", key)),
                               finder.inventory());

@@ -4,6 +4,7 @@
 #include <functional>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -12,6 +13,7 @@
 #include "data/schema.hpp"
 #include "read/batch_source.hpp"
 #include "read/cells/cell_reader.hpp"
+#include "read/delimited/sidecars.hpp"
 #include "read/layout.hpp"
 #include "text/names.hpp"
 
@@ -37,12 +39,11 @@ void for_each_role(auto&& visit, auto&... sets) {
   visit("event", sets.event...);
 }
 
-/// The name under which LibSVM's `qid:` has the role of a group.
-constexpr std::string_view query_role = "qid";
-
 /// One file of a table, or a table in memory, with all that is resolved before its rows are read.
 struct Source {
   std::shared_ptr<BatchSource> batches;
+  /// Its place among the files of the table.
+  size_t number = 0;
   Layout layout;
   CellReader cells;
   RoleColumns roles;
@@ -64,6 +65,8 @@ class ColumnFinder {
 
   /// Throws if the header holds the name twice.
   [[nodiscard]] std::optional<uint32_t> find(const std::string& name) const;
+  /// For features, which are told apart by position.
+  [[nodiscard]] std::optional<uint32_t> find_first(const std::string& name) const;
   /// `purpose` completes "there is no column 'name', ".
   [[nodiscard]] std::string absence(const std::string& name, std::string_view purpose) const;
   /// What the file does have, for the remedy.
@@ -72,7 +75,6 @@ class ColumnFinder {
  private:
   const Source& source_;
   NameIndex index_;
-  std::vector<bool> repeated_;
 };
 
 /// The names that a header would hold for `schema` and `roles`.
@@ -94,8 +96,12 @@ struct AbsentFeatureError : DataError {
   using DataError::DataError;
 };
 
-/// Finds the columns of `schema` and `roles` in a source whose layout is resolved.
-void bind_columns(Source& source, const Schema& schema, const Roles& roles);
+/// Adds the roles that sidecar files beside `sources` supply, and `roles` lack. For training.
+void add_sidecar_roles(std::span<const Source> sources, Roles& roles);
+
+/// Finds the columns of `schema` and `roles`, or their sidecar files, for a source whose layout is
+/// resolved.
+void bind_columns(Source& source, const Schema& schema, Roles roles);
 
 /// Finds the label in a bound source, even for a model that has no name for it.
 void bind_label(Source& source, const Roles& roles);

@@ -45,7 +45,7 @@ class TableStream {
         outputs_(worker_count()) {}
 
   void read(std::shared_ptr<BatchSource> batches) {
-    Source source{.batches = std::move(batches)};
+    Source source{.batches = std::move(batches), .number = sources_read_++};
     bind_to_model(source, schema_, rules_, options_.dialect, [&] { pass(source); });
     pass(source);
   }
@@ -108,6 +108,7 @@ class TableStream {
   Conversion conversion_;
   std::vector<uint32_t> kept_columns_;
   std::vector<std::string> outputs_;
+  size_t sources_read_ = 0;
   Targets targets_;
   GroupNames groups_;
 };

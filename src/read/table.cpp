@@ -64,8 +64,8 @@ class Table::State {
     std::vector<InputFile> files;
     for (const std::string& path : paths) files.emplace_back(path, *parameters_.machine.temp_dir);
     for (InputFile& file : files) {
-      sources_.push_back(
-          {.batches = open_source(std::move(file), parameters_.dialect, Scans::many)});
+      sources_.push_back({.batches = open_source(std::move(file), parameters_.dialect, Scans::many),
+                          .number = sources_.size()});
     }
   }
 
@@ -75,6 +75,7 @@ class Table::State {
 
   Survey survey(const Schema& schema, ObjectiveKind objective, SurveyObserver* observer) {
     Survey survey{.schema = schema, .objective = objective};
+    for (const Source& source : sources_) add_weight_file(source.name(), survey.schema.roles);
     if (observer != nullptr) survey.columns = blank_facts(schema);
     const SchemaIndex schema_index(schema);
     Conversion conversion(schema_index, rules_for(survey), false);

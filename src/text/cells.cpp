@@ -72,7 +72,7 @@ void check_text(std::string_view cell, std::string_view column) {
   }
   if (!is_utf8(cell)) {
     fail_cell(cell, column, fmt::format("{} is not UTF-8 text", shown(cell)),
-              "save the file as UTF-8, or convert it with iconv");
+              "name the file's encoding with --encoding, such as windows-1252");
   }
 }
 

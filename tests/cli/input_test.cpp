@@ -133,6 +133,57 @@ TEST(Input, CompressedFilesAreReadWholeOrNotAtAll) {
   }
 }
 
+TEST(Input, CompressedFilesMayBePaddedOrHaveALongWindow) {
+  const Shop shop;
+  const std::string scores = shop.output_of("predict model.bin shop.csv");
+  for (const std::string pack : {"{ gzip; head -c 100000 /dev/zero; }",
+                                 "{ zstd; head -c 512 /dev/zero; }", "zstd --long=31"}) {
+    EXPECT_EQ(shop.shell("cat shop.csv | " + pack + " > packed; boostbin predict model.bin packed")
+                  .output,
+              scores)
+        << pack;
+  }
+  EXPECT_THAT(
+      shop.shell(
+          "{ gzip < shop.csv; head -c 9 /dev/zero; echo more; } | boostbin predict model.bin"),
+      is_refusal(1, "is damaged"));
+}
+
+TEST(Input, EveryCommandTakesTheEncodingAndTheQuote) {
+  const Workspace folder;
+  folder.write("shop.csv", shop_table());
+  folder.shell(
+      "sed -i 's/red/ré/' shop.csv; sed \"s/,/','/g; s/.*/'&'/\" shop.csv | iconv -f utf-8 -t "
+      "utf-16 | gzip > odd");
+  const std::string keys = " --encoding utf-16 --quote \"'\"";
+  for (const std::string command :
+       {"train --label price --rounds 3 --data ", "bin --label price --output cache --data ",
+        "cv --label price --rounds 3 --data ", "predict --keep colour model.bin ",
+        "eval model.bin ", "explain model.bin "}) {
+    const auto result = [&](const std::string& file, const std::string& more) {
+      const std::string output = folder.output_of(command + file + more);
+      return output + folder.read("model.bin");
+    };
+    const std::string expected = result("shop.csv", "");
+    EXPECT_TRUE(result("odd", keys) == expected) << command;
+  }
+  EXPECT_EQ(
+      folder
+          .shell("gzip -dc < odd | { head -c 101; sleep 0.1; cat; } | boostbin predict model.bin" +
+                 keys)
+          .output,
+      folder.output_of("predict model.bin shop.csv"));
+}
+
+TEST(Input, WithoutQuotingAKeptCellKeepsItsQuotes) {
+  const Workspace folder;
+  folder.output_of(memorise, "a,y\n1,0\n2,6\n");
+  EXPECT_THAT(lines_of(folder.output_of("predict model.bin --quote none --keep title",
+                                        "a\ttitle\n1\t\"Open\n2\t\"Up\"\n")),
+              testing::ElementsAre("title,prediction", testing::StartsWith(R"("""Open",)"),
+                                   testing::StartsWith(R"("""Up""",)")));
+}
+
 // Only the last column tells the labels apart, and its rows lie past cell 2^32.
 TEST(Limits, RowsTimesColumnsNeverWrap) {
   std::string table;

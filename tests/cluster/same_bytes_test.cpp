@@ -30,6 +30,20 @@ TEST(Ranks, MayHaveNoRows) {
       "--data d.csv.gz --valid v.csv --metric auc,logloss --categories target" + everything_on);
 }
 
+TEST(Ranks, ReadEveryDialect) {
+  const Workspace space;
+  space.write("d.csv", check_table(900));
+  space.shell(
+      "iconv -f utf-8 -t utf-16 d.csv > wide.csv; awk 'BEGIN { print \"   x     town y\"; for (n = "
+      "0; n < 300; ++n) "
+      "printf \"%4d %8s %d\\n\", n * n % 91, n % 3 ? \"Nice\" : \"New York\", n % 6 }' > aligned; "
+      "seq 300 | awk '{ print $1 % 5, \"1:\" $1 % 7 }' > sparse; seq 300 > sparse.weight; cp "
+      "sparse plain");
+  expect_as_alone(space, {2}, "--data wide.csv wide.csv --encoding utf-16" + everything_on);
+  expect_as_alone(space, {3}, "--data aligned --label y --rounds 3");
+  expect_as_alone(space, {3}, "--data sparse plain --rounds 3");
+}
+
 TEST(Ranks, ShareACache) {
   const Workspace space;
   space.write("d.csv", check_table(3000));

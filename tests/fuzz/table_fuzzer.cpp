@@ -1,7 +1,8 @@
 // Reads any bytes as a table of the format BOOSTBIN_FUZZED_FORMAT. They must be refused with a
 // message, or else read alike in every way: however they are cut into pieces, by training or as a
-// stream. The last two bytes choose the keys.
+// stream. The last three bytes choose the dialect, the size of the pieces and the other keys.
 
+#include <array>
 #include <cstdint>
 #include <cstdlib>
 #include <optional>
@@ -40,6 +41,18 @@ Parameters fuzzed_parameters(uint8_t choices) {
   return parameters;
 }
 
+void fuzz_dialect(uint8_t choices, Parameters& parameters) {
+  const auto choose = [&](int bit, Setting<std::string>& key, std::array<const char*, 3> values) {
+    if (const size_t choice = (choices >> bit) & 3U; choice != 0)
+      key = std::string(values[choice - 1]);
+  };
+  choose(0, parameters.dialect.encoding, {"windows-1252", "utf-16le", "shift_jis"});
+  if (fuzzed_format == FileFormat::libsvm) return;
+  choose(2, parameters.dialect.quote, {"none", "'", "|"});
+  choose(4, parameters.dialect.delimiter, {" ", "blanks", "\t"});
+  choose(6, parameters.columns.label, {"2023", "y.1", "c3"});
+}
+
 template <typename Read>
 auto unless_refused(const Read& read) -> std::optional<decltype(read())> {
   try {
@@ -49,10 +62,9 @@ auto unless_refused(const Read& read) -> std::optional<decltype(read())> {
   }
 }
 
-void read_in_every_way(std::string_view text, uint8_t choices, size_t piece_bytes) {
+void read_in_every_way(std::string_view text, const Parameters& parameters, size_t piece_bytes) {
   const MemoryFile file(text);
   const Names paths{file.path()};
-  const Parameters parameters = fuzzed_parameters(choices);
   const auto train = [&] { return read_for_training(paths, parameters); };
   const auto whole = unless_refused(train);
   const ForcedPieces pieces(piece_bytes);
@@ -71,9 +83,11 @@ void read_in_every_way(std::string_view text, uint8_t choices, size_t piece_byte
 }  // namespace boostbin::test
 
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
-  if (size < 2) return 0;
+  if (size < 3) return 0;
   boostbin::log::set_level(boostbin::log::Level::error);
-  boostbin::test::read_in_every_way({reinterpret_cast<const char*>(data), size - 2}, data[size - 1],
+  boostbin::Parameters parameters = boostbin::test::fuzzed_parameters(data[size - 1]);
+  boostbin::test::fuzz_dialect(data[size - 3], parameters);
+  boostbin::test::read_in_every_way({reinterpret_cast<const char*>(data), size - 3}, parameters,
                                     1 + data[size - 2]);
   return 0;
 }

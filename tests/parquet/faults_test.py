@@ -109,6 +109,9 @@ class FaultsTest(ParquetCase):
         command = f"--data shop.parquet {QUICK} --skip-rows 3 --header false --comment s"
         self.assertEqual(self.model(command), expected)
         self.assertIn("without --header or --skip-rows or", self.run_binary(f"train {command}")[1])
+        command = f"--data shop.parquet {QUICK} --encoding utf-16 --quote none"
+        self.assertEqual(self.model(command), expected)
+        self.assertIn("without --encoding or --quote", self.run_binary(f"train {command}")[1])
         log = self.refusal(f"train --data shop.csv {QUICK} --format parquet")
         self.assertIn("shop.csv: this is not a Parquet file", log)
         log = self.refusal(f"train --data shop.parquet {QUICK} --format csv")

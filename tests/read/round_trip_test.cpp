@@ -10,6 +10,7 @@
 
 #include "boostbin/error.hpp"
 #include "cpu/each_target.hpp"
+#include "read/delimited/syntax.hpp"
 #include "runtime/log.hpp"
 #include "runtime/parallel.hpp"
 #include "support/reading.hpp"
@@ -45,42 +46,68 @@ class Dice {
 
 double exact_value(const std::string& number) { return std::strtod(number.c_str(), nullptr); }
 
-/// A file, and what it says.
+/// A file, what it says, and the keys that it needs.
 struct Written {
   std::string text;
   PlainTable table;
+  DialectParameters dialect;
+};
+
+/// One way to write a table.
+struct Habits {
+  explicit Habits(Dice& dice)
+      : separator(dice.any_of({",", ";", "\t", "|", " "})),
+        line_end(dice.any_of({"\n", "\r\n", "\r"})),
+        quote(dice.any_of({"\"", "\"", "'"})),
+        decimal_comma(dice.below(3) == 0),
+        is_from_r(dice.below(4) == 0) {}
+
+  [[nodiscard]] std::string cell(const std::string& text, Dice& dice,
+                                 bool is_quoted = false) const {
+    const bool is_aligned = separator == " ";
+    const std::string special = quote + '\n' + separator + (is_aligned ? "\t" : "");
+    const bool bare = !is_quoted && text.find_first_of(special) == text.npos &&
+                      dice.below(4) != 0 && !(is_aligned && text.empty());
+    std::string written;
+    for (const char letter : text) {
+      if (letter == quote.front()) written += is_from_r ? "\\" : quote;
+      written += letter == '\n' ? line_end : std::string(1, letter);
+    }
+    const std::string blank = is_quoted ? "" : dice.any_of({"", "", " ", is_aligned ? " \t" : ""});
+    return blank + (bare ? written : quote + written + quote) + blank;
+  }
+
+  std::string separator;
+  std::string line_end;
+  std::string quote;
+  bool decimal_comma;
+  /// With row names that the header has no cell for, and backslashes before quotes.
+  bool is_from_r;
 };
 
 /// The columns are a number, a category, a number and the label.
 Written write_csv(Dice& dice, size_t rows) {
-  const Names categories{"\"", "\"\n\"", "a\n\n1,2,3,4\nb", "b,;|\tc", "long \"name\" é", "plain"};
-  const std::string separator = dice.any_of({",", ";", "\t", "|"});
-  const std::string line_end = dice.any_of({"\n", "\r\n", "\r"});
-  const bool decimal_comma = dice.below(3) == 0;
-  const auto cell = [&](const std::string& text) {
-    const bool bare = text.find_first_of("\"\n" + separator) == text.npos && dice.below(4) != 0;
-    std::string written = bare ? "" : "\"";
-    for (const char letter : text) {
-      written += letter == '\n' ? line_end : std::string(letter == '"' ? 2 : 1, letter);
-    }
-    const std::string blank = dice.any_of({"", "", " "});
-    return blank + written + (bare ? "" : "\"") + blank;
-  };
+  const Names categories{"\"", "\"\n\"", "'", "a\n\n1,2,3,4\nb", "b,;|\tc", "long \"name\" é"};
+  const Habits habits(dice);
+  const std::string& separator = habits.separator;
+  const std::string& line_end = habits.line_end;
   const auto number_cell = [&](std::string text) {
-    if (decimal_comma) std::ranges::replace(text, '.', ',');
-    return cell(text);
+    if (habits.decimal_comma) std::ranges::replace(text, '.', ',');
+    return habits.cell(text, dice);
   };
 
   Written file{dice.any_of({"", "\xef\xbb\xbf"})};
-  file.text += fmt::format("a{0}c{0}b{0}y", separator);
+  file.dialect.quote = habits.quote;
+  file.text += fmt::format("{1}{0}c{0}a{0}y", separator, habits.cell("a", dice, habits.is_from_r));
   for (size_t row = 0; row < rows; ++row) {
     file.text += dice.below(8) == 0 ? line_end + line_end : line_end;
     const std::string first = row == 0 ? "0.5" : dice.number();
     const std::string second = dice.below(5) == 0 ? "" : dice.number();
     const std::string label = dice.number();
     const size_t category = row < categories.size() ? row : dice.below(categories.size());
+    if (habits.is_from_r) file.text += habits.cell(std::to_string(row + 1), dice, true) + separator;
     file.text += number_cell(first) + separator;
-    file.text += cell(categories[category]) + separator;
+    file.text += habits.cell(categories[category], dice) + separator;
     file.text += number_cell(second) + separator;
     file.text += number_cell(label);
     file.table.rows.push_back(
@@ -89,6 +116,11 @@ Written write_csv(Dice& dice, size_t rows) {
     file.table.labels.push_back(exact_value(label));
   }
   if (dice.below(2) == 0) file.text += line_end;
+  if (file.text.front() != byte_order_mark.front() && dice.below(2) == 0) {
+    file.dialect.encoding = "latin1";
+    for (size_t at = 0; (at = file.text.find("é", at)) != file.text.npos;)
+      file.text.replace(at, 2, "\xe9");
+  }
   return file;
 }
 
@@ -124,10 +156,12 @@ class RoundTrip : public testing::Test {
 
   void expect_read_back(const Written& written) const {
     const MemoryFile file(written.text);
-    const Trained trained = read_for_training({file.path()}, parameters);
+    Parameters keys = parameters;
+    keys.dialect = written.dialect;
+    const Trained trained = read_for_training({file.path()}, keys);
     EXPECT_TRUE(trained.table == written.table) << written.text;
-    EXPECT_TRUE(read_as_stream({file.path()}, trained.survey.schema, {.labelled = true}) ==
-                written.table)
+    EXPECT_TRUE(read_as_stream({file.path()}, trained.survey.schema,
+                               {.dialect = keys.dialect, .labelled = true}) == written.table)
         << written.text;
   }
 
@@ -135,7 +169,7 @@ class RoundTrip : public testing::Test {
 };
 
 TEST_F(RoundTrip, WithACutAtEveryByte) {
-  for (uint32_t seed = 0; seed < 40 && !HasFailure(); ++seed) {
+  for (uint32_t seed = 0; seed < 80 && !HasFailure(); ++seed) {
     Dice dice(seed);
     const Written written = (seed % 4 == 0 ? write_libsvm : write_csv)(dice, 6 + dice.below(20));
     for (const size_t bytes :

@@ -201,7 +201,7 @@ TEST(Reading, BrokenFilesAreRefusedWithTheLineAndTheCause) {
           {"x,y\n" + rows_of(40, "1,#{0}\n"), "labels such as '#0' are not plain numbers"},
           {"d,y\n" + rows_of(9, "2023-02-1{1},7\n") + "2023-02-30,7\n", ":11: column 'd'"},
           {"c,y\n\"a\nb\",7\r\n\r\nc,\n", ":5: column 'y'"},
-          {"x,x,y\n1,2,7\n", ":1: column 'x': the header has this name more than once"},
+          {"x,y,y\n1,2,7\n", ":1: column 'y': the header has this name more than once"},
           {"c,y\nZ\xfcrich,7\n", ":2: column 'c': 'Z\xfcrich' is not UTF-8"},
           {"\xff\xfex\0,\0y\0\n\0"s, "this is UTF-16 text"},
           {"x\0,\0y\0\n\0"s, "this is binary data or UTF-16"},

@@ -28,6 +28,12 @@ size_t Input::extend_head(size_t bytes) {
   return count;
 }
 
+void Input::apply(std::unique_ptr<TextFilter> filter) {
+  if (!filter) return;
+  source_ = filtered(std::move(source_), std::exchange(head_, {}), std::move(filter));
+  plain_.reset();
+}
+
 void Input::skip(uint64_t bytes) {
   constexpr size_t step = size_t{64} << 10;
   while (bytes > 0 && !(head_.empty() && head_is_all())) {

@@ -9,6 +9,7 @@
 
 #include "read/bytes/byte_source.hpp"
 #include "read/bytes/input_file.hpp"
+#include "read/bytes/text_filter.hpp"
 
 namespace boostbin {
 
@@ -25,6 +26,10 @@ class Input {
   [[nodiscard]] bool head_is_all() const { return source_->ended(); }
   /// Reads up to `bytes` further ahead, and returns how many came.
   size_t extend_head(size_t bytes);
+
+  /// Passes all that has not been skipped through `filter`, if there is one. Nothing is claimed
+  /// yet.
+  void apply(std::unique_ptr<TextFilter> filter);
 
   void skip(uint64_t bytes);
   /// The bytes skipped or claimed so far.

@@ -219,7 +219,8 @@ void bind_to_model(Source& source, const Schema& schema, const TargetRules& rule
   source.layout =
       source.batches->read_layout(dialect, {expected_names(schema, rules.roles), schema.missing});
   Roles roles = rules.roles;
-  if (!roles.weight.empty() && !ColumnFinder(source).find(roles.weight)) {
+  if (!roles.weight.empty() && !is_sidecar_role(roles.weight) &&
+      !ColumnFinder(source).find(roles.weight)) {
     throw DataError(ColumnFinder(source).absence(roles.weight, "which is the weight"),
                     "add the column, with 1 for rows that count alike; eval and report can instead "
                     "take --unweighted");

@@ -162,18 +162,17 @@ Layout ColumnarSource::read_layout(const DialectParameters& /*dialect*/,
                                    const Expectation& /*expected*/) {
   Layout layout{.is_text = false, .has_header = true, .header_line = 0};
   if (sparse_rows() != nullptr) layout.chunking.syntax.format = FileFormat::libsvm;
+  Names written;
   for (const ColumnField& column : columns()) {
     if (!is_utf8(column.name)) {
-      throw DataError(fmt::format("{}: the name of column {} is not UTF-8 text", name(),
-                                  layout.names.size() + 1),
-                      "rename it, and write the table again");
+      throw DataError(
+          fmt::format("{}: the name of column {} is not UTF-8 text", name(), written.size() + 1),
+          "rename it, and write the table again");
     }
-    const std::string_view text = without_blanks(column.name);
+    written.emplace_back(without_blanks(column.name));
     layout.typed.push_back(column.kind != ValueKind::text);
-    layout.unnamed.push_back(text.empty());
-    layout.names.push_back(text.empty() ? fmt::format("c{}", layout.names.size() + 1)
-                                        : std::string(text));
   }
+  layout.name_columns(std::move(written), name());
   return layout;
 }
 

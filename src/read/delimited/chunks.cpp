@@ -6,8 +6,11 @@
 #include <atomic>
 #include <memory>
 #include <mutex>
+#include <optional>
+#include <string>
 
 #include "boostbin/error.hpp"
+#include "read/delimited/standard_text.hpp"
 #include "runtime/parallel.hpp"
 #include "runtime/sequencer.hpp"
 #include "text/cells.hpp"
@@ -82,6 +85,12 @@ class ChunkPass {
     };
     if (!sequencer_.take(cut_, number, cut)) return;
 
+    if (const std::string_view raw(chunk.data(), chunk.size()); !is_standard(raw, syntax_)) {
+      const std::string standard = standard_text(raw, syntax_);
+      chunk = buffer.reserve(standard.size());
+      standard.copy(chunk.data(), chunk.size());
+    }
+
     size_t lines = 0;
     const auto fault = parse(worker, chunk, lines);
     const auto count = [&] {
@@ -147,7 +156,7 @@ class ChunkPass {
         break;
       } catch (const TextError& error) {
         fault = error;
-        text = text.first(whole_records({text.data(), error.place}, syntax_));
+        text = text.first(whole_records({text.data(), error.place}, syntax_.standard()));
       }
     }
     return fault;
@@ -183,9 +192,10 @@ void for_each_chunk(Input& input, const Chunking& chunking, const ChunkStages& s
 }
 
 void fail_long_line(const std::string& file, uint64_t line) {
-  throw DataError(fmt::format("{}:{}: the line is longer than the limit of {} MiB", file, line,
-                              max_line_bytes >> 20),
-                  "check that the file is a table, and that no quote here is left open");
+  throw DataError(
+      fmt::format("{}:{}: the line is longer than the limit of {} MiB", file, line,
+                  max_line_bytes >> 20),
+      "check that the file is a table; if a quote here is left open, close it or set --quote none");
 }
 
 void force_piece_bytes(size_t bytes) { forced_piece_bytes = bytes; }

@@ -54,7 +54,8 @@ void sample_first_rows(Input& input, Layout& layout, const EarlyReading& early) 
       return !row.fits(layout.names.size()) || layout.header_words.are_all_in(row.cells);
     });
     if (is_whole) return;
-    if (!early.read || !input.is_pipe() || ahead.empty() || !early.is_safe()) continue;
+    if (!early.read || layout.sidecars || !input.is_pipe() || ahead.empty() || !early.is_safe())
+      continue;
     input.end_pass_after(ahead.size());
     early.read();
     passed = text;

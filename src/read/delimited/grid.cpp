@@ -27,16 +27,17 @@ void Grid::split(std::span<char> text, const Syntax& syntax) {
   text_ = {text.data(), text.size()};
   flaw_.reset();
   const bool is_csv = syntax.format == FileFormat::csv;
-  const std::vector<Literal> literals = find_literals(text_, syntax);
+  const std::vector<Literal> literals = find_literals(text_, syntax.standard());
   for (const Literal& literal : literals) {
     if (literal.kind == Literal::Kind::comment) {
-      std::fill(text.begin() + literal.begin, text.begin() + literal.end, ' ');
+      std::fill(text.begin() + literal.begin, text.begin() + literal.end, syntax.filler());
     } else if (!flaw_ && is_misquoted(text_, literal, syntax.delimiter)) {
       flaw_.emplace(text_.data() + literal.begin,
                     literal.kind == Literal::Kind::unclosed
                         ? "a quote opens here and is never closed"
                         : "a quote opens here, and more text follows the quote that closes it",
-                    "put such a field in quotes, and write each quote within it twice");
+                    "write each quote within a quoted field twice, or if quotes in this file are "
+                    "ordinary characters, set --quote none");
     }
   }
 

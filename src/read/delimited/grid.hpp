@@ -16,7 +16,8 @@ namespace boostbin {
 /// and colons. A blank line, a comment, and the middle of CR LF are records with no text.
 class Grid {
  public:
-  /// `text` is whole records, with its `text_margin`. Comments in it are overwritten with blanks.
+  /// `text` is whole records of `standard_text`, with its `text_margin`. Comments in it are
+  /// overwritten with blanks.
   void split(std::span<char> text, const Syntax& syntax);
 
   /// The cells from `first` up to `end`.

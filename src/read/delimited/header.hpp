@@ -5,7 +5,6 @@
 
 #include <cstddef>
 #include <optional>
-#include <string>
 #include <string_view>
 
 #include "boostbin/parameters.hpp"
@@ -14,17 +13,23 @@
 namespace boostbin {
 
 struct Heading {
-  char delimiter = ',';
+  Syntax syntax;
   /// The records above the header, or above the first row.
   size_t titles = 0;
   bool has_header = false;
+  /// Whether the header lacks a cell for the first column, as R writes it.
+  bool has_row_names = false;
   size_t width = 0;
   /// Whether the expected names bear this out, so that more text would not change it.
   bool confirmed = false;
-  /// Whether the header was found by an expected name.
-  bool is_named = false;
-  /// Whether one of the titles could as well be a row.
-  bool has_doubtful_title = false;
+  /// How many of the expected names the header holds.
+  size_t names_found = 0;
+  /// Of the first rows: how many have the width, how many do not, and their fraction of figures.
+  size_t fitting = 0;
+  size_t misfits = 0;
+  double figures = 0;
+  /// A title that is just like a row.
+  std::optional<size_t> row_above;
 };
 
 /// What the caller knows of a table before it is read.
@@ -35,8 +40,18 @@ struct Expectation {
   Names missing;
 };
 
-/// `text` is whole lines. `delimiters` are the ones to choose from.
-Heading find_heading(std::string_view text, Syntax syntax, std::string_view delimiters,
-                     std::optional<bool> has_header, const Expectation& expected);
+/// What to look for in the head of a file.
+struct HeadingQuery {
+  /// Whole lines.
+  std::string_view text;
+  std::optional<bool> has_header;
+  const Expectation& expected;
+};
+
+/// The records from which a heading is found.
+constexpr size_t heading_records = 40;
+
+/// The heading under whichever of `delimiters` suits the text best.
+Heading find_heading(const HeadingQuery& query, Syntax syntax, std::string_view delimiters);
 
 }  // namespace boostbin

@@ -10,12 +10,14 @@
 namespace boostbin {
 
 HeaderWords::HeaderWords(std::span<const std::string> cells) {
-  // A true row may well equal a header of one name, or of figures.
-  const auto is_word = [](const std::string& cell) { return !cell.empty() && !is_figure(cell); };
-  if (cells.size() < 2 || std::ranges::none_of(cells, is_word)) return;
+  // A true row may well equal a header of one name, or of small numbers.
+  const auto is_telling = [](const std::string& cell) {
+    return cell.size() > 2 || (!cell.empty() && !is_figure(cell));
+  };
+  if (cells.size() < 2 || std::ranges::none_of(cells, is_telling)) return;
   for (const std::string& name : cells) {
+    codes_.push_back(name.empty() ? Dictionary::absent : folded_.add(folded_name(name)));
     if (name.empty()) continue;
-    folded_.add(folded_name(name));
     const auto letter = static_cast<uint8_t>(name.front());
     lengths_[std::tolower(letter)] |= length_bit(name);
     lengths_[std::toupper(letter)] |= length_bit(name);
@@ -34,6 +36,13 @@ bool HeaderWords::are_all_in(std::span<const std::string> cells) const {
     found.insert(folded_.find(folded_name(cell)));
   }
   return !found.empty() && found.size() == folded_.size();
+}
+
+bool HeaderWords::are_in_order(std::span<const std::string> cells) const {
+  const auto is_in_place = [&](const std::string& cell, uint32_t code) {
+    return cell.empty() || folded_.find(folded_name(cell)) == code;
+  };
+  return std::ranges::mismatch(cells, codes_, is_in_place).in1 == cells.end();
 }
 
 }  // namespace boostbin

@@ -5,6 +5,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "text/dictionary.hpp"
 
@@ -25,11 +26,14 @@ class HeaderWords {
 
   /// Whether `cells` are the names, in any order and letter case.
   [[nodiscard]] bool are_all_in(std::span<const std::string> cells) const;
+  /// Whether each of `cells` is empty, or the name in its place.
+  [[nodiscard]] bool are_in_order(std::span<const std::string> cells) const;
 
  private:
   static uint64_t length_bit(std::string_view text) { return uint64_t{1} << (text.size() % 64); }
 
   Dictionary folded_;
+  std::vector<uint32_t> codes_;
   std::array<uint64_t, 256> lengths_{};
 };
 

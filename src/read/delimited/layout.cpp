@@ -9,7 +9,8 @@
 
 #include "boostbin/error.hpp"
 #include "read/bytes/cache_signature.hpp"
-#include "read/delimited/header.hpp"
+#include "read/delimited/dialect.hpp"
+#include "read/delimited/encoding.hpp"
 #include "read/delimited/stray_quotes.hpp"
 #include "runtime/log.hpp"
 #include "text/cells.hpp"
@@ -34,7 +35,7 @@ size_t choose_piece_bytes(const Input& input, std::string_view lines, bool is_sp
                     size_t{4} << 20);
 }
 
-void refuse_other_formats(const Input& input) {
+void refuse_other_formats(const Input& input, const std::string& encoding) {
   struct Signature {
     std::string_view magic;
     std::string_view kind;
@@ -43,7 +44,6 @@ void refuse_other_formats(const Input& input) {
                                                         {"\xfe\xff", "UTF-16 text"},
                                                         {"PK\x03\x04", "a workbook or zip archive"},
                                                         {"\xd0\xcf\x11\xe0", "a workbook"},
-
                                                         {"BZh91AY", "a bzip2 file"},
                                                         {"\xfd\x37zXZ", "an xz file"},
                                                         {"\x1f\x8b", "compressed twice"}}};
@@ -54,18 +54,12 @@ void refuse_other_formats(const Input& input) {
   const auto* const match = std::ranges::find_if(
       signatures, [&](const Signature& signature) { return head.starts_with(signature.magic); });
   if (match == signatures.end() && !is_binary) return;
-  throw DataError(fmt::format("{}: this is {}, not UTF-8 text", input.name(),
-                              match != signatures.end() ? match->kind : "binary data or UTF-16"),
-                  "save the table as CSV in UTF-8; gzip and zstd are read as they are");
-}
-
-/// `tab`, `\t` and `space` are easier to type than what they stand for.
-char given_delimiter(const std::string& text) {
-  if (text == "tab" || text == "\\t") return '\t';
-  if (text == "space") return ' ';
-  if (text.size() == 1 && text[0] != '"' && !is_line_end(text[0])) return text[0];
-  throw UsageError(fmt::format("delimiter: {} cannot separate fields", shown(text)),
-                   "give one character other than a quote, or 'tab'");
+  const std::string_view kind = match != signatures.end() ? match->kind : "binary data or UTF-16";
+  throw DataError(fmt::format("{}: this is {}, not {} text", input.name(), kind,
+                              names_utf8(encoding) ? "UTF-8" : encoding),
+                  kind.find("UTF-16") != kind.npos
+                      ? "if it is text, name its encoding with --encoding, such as utf-16"
+                      : "save the table as CSV; gzip and zstd are read as they are");
 }
 
 struct SparseSigns {
@@ -106,9 +100,7 @@ TabbedFields look_between_tabs(std::string_view line) {
 SparseSigns look_for_libsvm(std::string_view text) {
   SparseSigns signs;
   for (size_t lines = 0; !text.empty() && lines < format_lines;) {
-    std::string_view line = text.substr(0, std::min(text.find('\n'), text.size()));
-    line = line.substr(0, line.find('\r'));
-    text.remove_prefix(std::min(line.size() + 1, text.size()));
+    std::string_view line = take_line(text);
     line = without_blanks(line.substr(0, line.find('#')));
     if (line.empty()) continue;
     const size_t label_end = std::min(line.find_first_of(" \t"), line.size());
@@ -133,6 +125,8 @@ class LayoutSearch {
       : input_(input), dialect_(dialect), expected_(expected) {}
 
   Layout run() {
+    layout_.encoding = *dialect_.encoding;
+    input_.apply(decoder(layout_.encoding, input_.name()));
     skip_preamble();
     for (;;) {
       const bool is_enough =
@@ -167,7 +161,7 @@ class LayoutSearch {
     while (lines().empty() && !input_.head_is_all()) {
       if (input_.head().size() > max_line_bytes) fail_long_line(input_.name(), line_);
       read_more();
-      if (input_.position() == 0) refuse_other_formats(input_);
+      if (input_.position() == 0) refuse_other_formats(input_, *dialect_.encoding);
     }
     const size_t length = first_line(lines());
     return length != 0 ? lines().substr(0, length) : lines();
@@ -181,14 +175,14 @@ class LayoutSearch {
   /// The byte-order mark, `skip_rows` and Excel's `sep=` line.
   void skip_preamble() {
     const bool has_mark = next_line().starts_with(byte_order_mark);
-    refuse_other_formats(input_);
+    refuse_other_formats(input_, *dialect_.encoding);
     if (has_mark) input_.skip(byte_order_mark.size());
     skip_separator_line();
     while (std::cmp_less_equal(line_, *dialect_.skip_rows) && !next_line().empty()) skip_line();
     skip_separator_line();
-    if (dialect_.delimiter.given()) delimiters_ = given_delimiter(*dialect_.delimiter);
+    choices_ = dialect_choices(dialect_, stated_delimiter_);
     // Counting takes no memory, and cutting so wide a line into cells would take much.
-    for (const char delimiter : delimiters_) {
+    for (const char delimiter : choices_.delimiters) {
       check_width(std::ranges::count(next_line(), delimiter), line_);
     }
   }
@@ -207,7 +201,7 @@ class LayoutSearch {
     if (line.size() <= prefix || folded_name(line.substr(0, prefix)) != "sep=") return;
     const std::string rest{line[prefix], '"', '\r', '\n', ' '};
     if (is_line_end(line[prefix]) || line.find_first_not_of(rest, prefix) != line.npos) return;
-    delimiters_ = line[prefix];
+    stated_delimiter_ = line[prefix];
     skip_line();
   }
 
@@ -225,13 +219,12 @@ class LayoutSearch {
     }
     const auto has_header =
         dialect_.header.given() ? std::optional(*dialect_.header) : std::nullopt;
-    const Heading heading =
-        find_heading(text, layout_.chunking.syntax, delimiters_, has_header, expected_);
+    const Heading heading = choose_dialect({text, has_header, expected_}, choices_);
     const bool is_unfinished = heading.width == 0 && !input_.head_is_all();
     if (is_unfinished && input_.head().size() > max_line_bytes)
       fail_long_line(input_.name(), line_);
     if (is_unfinished || !(is_enough || heading.confirmed)) return false;
-    if (!heading.is_named && !heading.confirmed) refuse_runaway_quote(text, heading);
+    if (heading.names_found == 0 && !heading.confirmed) refuse_runaway_quote(text, heading);
     adopt(text, heading);
     return true;
   }
@@ -249,8 +242,7 @@ class LayoutSearch {
 
   /// A quote that a title leaves open takes the header with it.
   void refuse_runaway_quote(std::string_view text, const Heading& heading) const {
-    const auto quote =
-        find_runaway_quote(text, {.delimiter = heading.delimiter, .comment = *dialect_.comment});
+    const auto quote = find_runaway_quote(text, heading.syntax);
     if (!quote) return;
     // The head may merely end within a field.
     const bool may_close = quote->kind == Literal::Kind::unclosed && !input_.head_is_all();
@@ -258,7 +250,9 @@ class LayoutSearch {
     const uint64_t line = line_ + count_lines(text.substr(0, quote->begin));
     throw DataError(
         fmt::format("{}:{}: a quote opens here and is not closed on its line", input_.name(), line),
-        fmt::format("close or remove the quote; if the line is a title, set --skip-rows {}", line));
+        fmt::format("close or remove the quote, or set --quote none; if the line is a title, set "
+                    "--skip-rows {}",
+                    line));
   }
 
   void adopt(std::string_view text, const Heading& heading) {
@@ -266,17 +260,21 @@ class LayoutSearch {
       throw DataError(fmt::format("{}: there is no table in it, not even a header", input_.name()),
                       "check what wrote the file, and --skip-rows and --comment if they are set");
     }
-    layout_.chunking.syntax.delimiter = heading.delimiter;
+    layout_.chunking.syntax = heading.syntax;
     const Sample sample = take_sample(text, layout_.chunking.syntax, line_, heading.titles + 1);
     const SampleRecord& top = sample[heading.titles];
     refuse_runaway_quote(text.substr(0, top.end), heading);
     check_width(top.cells.size(), top.line);
+    if (heading.row_above) {
+      throw DataError(
+          fmt::format("{}:{}: this line looks like a row, but is above the header in line {}",
+                      input_.name(), sample[*heading.row_above].line, top.line),
+          fmt::format("move it below the header, or if it is a title, set --skip-rows {}",
+                      top.line - 1));
+    }
     if (heading.titles != 0) {
-      log::write(
-          heading.has_header && !heading.has_doubtful_title ? log::Level::info
-                                                            : log::Level::warning,
-          fmt::format("{}: the table starts at line {}; what is above it is taken for a title",
-                      input_.name(), top.line));
+      log::info("{}: the table starts at line {}; what is above it is taken for a title",
+                input_.name(), top.line);
     }
     name_columns(top, heading);
     const size_t skipped = heading.titles + (heading.has_header ? 1 : 0);
@@ -287,23 +285,23 @@ class LayoutSearch {
     layout_.has_header = heading.has_header;
     layout_.header_line = top.line;
     if (heading.has_header) layout_.header_words = HeaderWords(top.cells);
-    for (size_t column = 0; column < heading.width; ++column) {
-      const bool unnamed = !heading.has_header || top.cells[column].empty();
-      layout_.unnamed.push_back(unnamed);
-      layout_.names.push_back(unnamed ? fmt::format("c{}", column + 1) : top.cells[column]);
-      try {
-        check_text(layout_.names.back(), layout_.names.back());
-      } catch (const TextError& error) {
-        throw DataError(fmt::format("{}:{}: {}", input_.name(), top.line, error.what()),
-                        error.remedy);
-      }
+    Names written = heading.has_header ? top.cells : Names();
+    if (heading.has_row_names) written.emplace(written.begin());
+    written.resize(heading.width);
+    try {
+      for (const std::string& name : written) check_text(name, name);
+    } catch (const TextError& error) {
+      throw DataError(fmt::format("{}:{}: {}", input_.name(), top.line, error.what()),
+                      error.remedy);
     }
+    layout_.name_columns(std::move(written), input_.name());
   }
 
   Input& input_;
   const DialectParameters& dialect_;
   const Expectation& expected_;
-  std::string delimiters_ = ",\t;|";
+  std::optional<char> stated_delimiter_;
+  DialectChoices choices_;
   uint64_t line_ = 1;
   bool pipe_paused_ = false;
   size_t rows_begin_ = 0;

@@ -2,7 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
 #include <string>
 
 #include "read/delimited/stray_quotes.hpp"
@@ -15,7 +14,7 @@ namespace boostbin {
 void Rows::find_csv_rows(const Layout& layout, const TargetRules& rules) {
   const size_t width = layout.names.size();
   for (size_t index = 0; index < grid_.records(); ++index) {
-    const Grid::Record record = grid_.record(index);
+    const Grid::Record record = own_cells(index);
     if (grid_.has_quoted_line_breaks()) {
       refuse_joined_rows(grid_, record, layout.chunking.syntax.delimiter, width);
     }
@@ -25,6 +24,7 @@ void Rows::find_csv_rows(const Layout& layout, const TargetRules& rules) {
     if (is_plain ||
         (!skips_as_header(record, layout, rules) && is_odd_csv_row(record, width, rules))) {
       firsts_.push_back(record.first);
+      if (sidecar_cells_ != 0) sidecar_firsts_.push_back(grid_.record(index).first);
     }
   }
 }
@@ -44,11 +44,7 @@ bool Rows::skips_as_header(Grid::Record record, const Layout& layout, const Targ
     cells.emplace_back(text);
   }
   if (!layout.header_words.are_all_in(cells)) return false;
-  const auto is_in_place = [](const std::string& cell, const std::string& name) {
-    return cell.empty() || folded_name(cell) == folded_name(name);
-  };
-  const bool has_same_order =
-      std::ranges::mismatch(cells, layout.names, is_in_place).in1 == cells.end();
+  const bool has_same_order = layout.header_words.are_in_order(cells);
   // Skipping a header in another order would leave the rows below it misread.
   if (has_same_order && rules.bad_rows == BadRows::skip) {
     ++dropped_.bad;
@@ -69,7 +65,8 @@ bool Rows::is_odd_csv_row(Grid::Record record, size_t width, const TargetRules& 
   size_t used = record.size();
   while (used > 0 && cell_text(grid_.cell(record.first + used - 1), scratch).empty()) --used;
   const bool fits = used <= width && width <= record.size();
-  // Spreadsheets save an empty row as bare separators, but to `predict` that is a row of gaps.
+  // Spreadsheets save an empty row as bare separators, but to `predict` that is a row of missing
+  // values.
   if (used == 0) return fits && !rules.labelled;
   if (fits) return true;
   if (rules.bad_rows == BadRows::skip) {

@@ -55,8 +55,10 @@ void remove_absent(SparseEntries& entries, Absent absent) {
 }  // namespace
 
 void Rows::find_libsvm_rows(const Layout& layout, const TargetRules& rules) {
+  const bool has_query_file = layout.sidecars && !layout.sidecars->queries.path.empty();
+  const bool needs_query = !rules.roles.group.empty() && !has_query_file;
   for (size_t index = 0; index < grid_.records(); ++index) {
-    Grid::Record rest = grid_.record(index);
+    Grid::Record rest = own_cells(index);
     const auto skip_blanks = [&] {
       while (rest.size() != 0 && grid_.is_blank(rest.first)) ++rest.first;
     };
@@ -79,15 +81,15 @@ void Rows::find_libsvm_rows(const Layout& layout, const TargetRules& rules) {
         rest.size() != 0 && grid_.end_of(rest.first) == ':' && grid_.cell(rest.first) == "qid";
     if (has_query) rest.first += 2;
 
-    const bool needs_query = !rules.roles.group.empty();
     if (rules.labelled && !has_label) {
       fail_unless_skipping("the label is missing");
     } else if (needs_query && !has_query) {
-      fail_unless_skipping("the row has no qid, which ranking needs");
+      fail_unless_skipping("the row has no qid, which ranking needs unless there is a .query file");
     } else if (rules.labelled && has_query && !needs_query && !layout.has_queries) {
       fail_unless_skipping("the row has a qid, but the first rows have none");
     } else {
       firsts_.push_back(label);
+      if (sidecar_cells_ != 0) sidecar_firsts_.push_back(grid_.record(index).first);
       if (needs_query) queries_.push_back(query);
       entry_cells_.push_back(rest);
     }

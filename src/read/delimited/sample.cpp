@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "read/delimited/grid.hpp"
+#include "read/delimited/standard_text.hpp"
 #include "text/dates.hpp"
 #include "text/limits.hpp"
 #include "text/numbers.hpp"
@@ -20,15 +21,25 @@ size_t SampleRecord::used() const {
 }
 
 Sample take_sample(std::string_view text, const Syntax& syntax, uint64_t line, size_t most) {
-  std::string padded(text.size() + (2 * text_margin), '\n');
+  std::string lines = std::string(text) + '\n';
+  if (!is_standard(lines, syntax)) lines = standard_text(lines, syntax);
+  const std::string margin(text_margin, '\n');
+  std::string padded = margin + lines + margin;
   char* const start = padded.data() + text_margin;
-  text.copy(start, text.size());
   Grid grid;
-  grid.split({start, text.size() + 1}, syntax);
+  grid.split({start, lines.size()}, syntax);
 
   Sample sample;
   std::string scratch;
+  std::string_view rest = text;
   size_t counted = 0;
+  // Moves `rest` and `line` on to the line that holds a place in the standard text.
+  const auto advance_to = [&](const char* place) {
+    const std::string_view passed =
+        std::string_view(lines).substr(counted, place - start - counted);
+    counted += passed.size();
+    for (size_t left = count_lines(passed); left != 0; --left, ++line) take_line(rest);
+  };
   for (size_t index = 0; index < grid.records() && sample.size() < most; ++index) {
     const Grid::Record cells = grid.record(index);
     SampleRecord record;
@@ -36,12 +47,13 @@ Sample take_sample(std::string_view text, const Syntax& syntax, uint64_t line, s
       record.cells.emplace_back(cell_text(grid.cell(cells.first + cell), scratch));
     }
     if (record.filled() == 0) continue;
-    const size_t begin = grid.cell(cells.first).data() - start;
-    const size_t last = grid.cell(cells.end - 1).end() - start;
-    line += count_lines(text.substr(counted, begin - counted));
-    counted = begin;
+    record.starts_quoted = grid.cell(cells.first).starts_with('"');
+    advance_to(grid.cell(cells.first).begin());
     record.line = line;
-    record.end = last + first_line(text.substr(last));
+    advance_to(grid.cell(cells.end - 1).end());
+    std::string_view after = rest;
+    take_line(after);
+    record.end = text.size() - after.size();
     sample.push_back(std::move(record));
   }
   return sample;

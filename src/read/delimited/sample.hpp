@@ -17,6 +17,7 @@ struct SampleRecord {
   uint64_t line = 0;
   /// Where the next record starts.
   size_t end = 0;
+  bool starts_quoted = false;
 
   [[nodiscard]] size_t filled() const;
   /// The cells up to the last filled one.

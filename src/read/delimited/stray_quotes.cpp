@@ -63,7 +63,8 @@ void refuse_joined_rows(const Grid& grid, Grid::Record record, char delimiter, s
   throw TextError(
       begin,
       fmt::format("a quote opens here, and joins {} lines that each look like a row", lines.size()),
-      "remove the stray quotes; if it really is one field, replace the line breaks in it");
+      "remove the stray quotes, or set --quote none; if it really is one field, replace the line "
+      "breaks in it");
 }
 
 std::optional<Literal> find_runaway_quote(std::string_view text, const Syntax& syntax) {

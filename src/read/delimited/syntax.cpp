@@ -1,6 +1,7 @@
 #include "read/delimited/syntax.hpp"
 
 #include <algorithm>
+#include <span>
 
 #include "text/spelling.hpp"
 
@@ -22,37 +23,61 @@ char letter_before(std::string_view text, size_t position, char delimiter) {
   return '\n';
 }
 
-Literal quoted_field(std::string_view text, size_t opening) {
-  for (size_t from = opening + 1;;) {
-    const size_t quote = text.find('"', from);
-    if (quote == nowhere) return {opening, text.size(), Literal::Kind::unclosed};
-    if (!text.substr(quote + 1).starts_with('"')) return {opening, quote + 1};
-    from = quote + 2;
-  }
+bool starts_line(std::string_view text, size_t position, const Syntax& syntax) {
+  return is_line_end(letter_before(text, position, syntax.is_aligned ? '\n' : syntax.delimiter));
+}
+
+bool starts_field(std::string_view text, size_t position, const Syntax& syntax) {
+  if (syntax.is_aligned && position != 0 && text[position - 1] == '\t') return true;
+  const char before = letter_before(text, position, syntax.delimiter);
+  return before == syntax.delimiter || is_line_end(before);
 }
 
 }  // namespace
+
+Literal quoted_field(std::string_view text, size_t opening, const Syntax& syntax) {
+  const char mark = text[opening];
+  for (size_t at = opening; (at = text.find(mark, at + 1)) != nowhere;) {
+    if (syntax.has_escapes && text[at - 1] == '\\') continue;
+    if (!text.substr(++at).starts_with(mark)) return {opening, at};
+  }
+  return {opening, text.size(), Literal::Kind::unclosed};
+}
 
 std::vector<Literal> find_literals(std::string_view text, const Syntax& syntax) {
   const bool is_csv = syntax.format == FileFormat::csv;
   std::vector<Literal> literals;
   // LibSVM has no quotes, but its `#` starts a comment anywhere.
-  const char opener = is_csv ? '"' : '#';
-  size_t next_opener = text.find(opener);
+  const std::optional<char> opener = is_csv ? syntax.quote : '#';
+  size_t next_opener = opener ? text.find(*opener) : nowhere;
   size_t next_comment = syntax.comment.empty() ? nowhere : text.find(syntax.comment);
   for (size_t at = 0; (at = std::min(next_opener, next_comment)) != nowhere;) {
-    const char before = letter_before(text, at, syntax.delimiter);
     size_t resume = at + 1;
-    if ((at == next_comment && is_line_end(before)) || (at == next_opener && !is_csv)) {
+    if ((at == next_comment && starts_line(text, at, syntax)) || (at == next_opener && !is_csv)) {
       resume =
           literals.emplace_back(Literal{at, find_line_end(text, at), Literal::Kind::comment}).end;
-    } else if (at == next_opener && (before == syntax.delimiter || is_line_end(before))) {
-      resume = literals.emplace_back(quoted_field(text, at)).end;
+    } else if (at == next_opener && starts_field(text, at, syntax)) {
+      resume = literals.emplace_back(quoted_field(text, at, syntax)).end;
     }
-    if (next_opener < resume) next_opener = text.find(opener, resume);
+    if (next_opener < resume) next_opener = text.find(*opener, resume);
     if (next_comment < resume) next_comment = text.find(syntax.comment, resume);
   }
   return literals;
+}
+
+std::string masked_text(std::string_view text, const Syntax& syntax) {
+  std::string masked(text);
+  for (const Literal& literal : find_literals(text, syntax)) {
+    for (char& letter : std::span(masked).subspan(literal.begin, literal.end - literal.begin)) {
+      if (literal.kind == Literal::Kind::comment) {
+        letter = syntax.filler();
+      } else if (letter == syntax.delimiter || letter == ' ' || letter == '\t' ||
+                 is_line_end(letter)) {
+        letter = *syntax.quote;
+      }
+    }
+  }
+  return masked;
 }
 
 bool is_misquoted(std::string_view text, const Literal& literal, char delimiter) {
@@ -80,6 +105,13 @@ size_t first_line(std::string_view text) {
   const size_t end = find_line_end(text, 0);
   if (end == text.size()) return 0;
   return end + (text.substr(end).starts_with("\r\n") ? 2 : 1);
+}
+
+std::string_view take_line(std::string_view& text) {
+  const std::string_view line = text.substr(0, find_line_end(text, 0));
+  text.remove_prefix(line.size());
+  text.remove_prefix(first_line(text));
+  return line;
 }
 
 size_t count_lines(std::string_view text) {

@@ -4,6 +4,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -12,11 +13,36 @@
 
 namespace boostbin {
 
+/// A range of positions in a line, counted in characters.
+struct Stretch {
+  size_t begin = 0;
+  size_t end = 0;
+};
+
+/// What sets the columns of a fixed-width table apart.
+struct Gutters {
+  /// Between each two columns.
+  std::vector<Stretch> stretches;
+  /// Whether some cells are empty or hold blanks, so that counting a line's words proves nothing.
+  bool overrule_words = false;
+};
+
 struct Syntax {
   FileFormat format = FileFormat::csv;
   char delimiter = ',';
   /// What starts a comment line, if anything does.
   std::string comment;
+  std::optional<char> quote = '"';
+  /// Whether a backslash may stand before a quote within quotes, as R writes it.
+  bool has_escapes = false;
+  /// Whether any run of blanks and tabs is one separator. The delimiter is then a blank.
+  bool is_aligned = false;
+  Gutters gutters;
+
+  /// That of the text which `standard_text` makes.
+  [[nodiscard]] Syntax standard() const { return {format, delimiter, comment}; }
+  /// A blank that separates nothing.
+  [[nodiscard]] char filler() const { return delimiter == ' ' ? '\t' : ' '; }
 };
 
 constexpr std::string_view byte_order_mark = "\xef\xbb\xbf";
@@ -36,9 +62,15 @@ struct Literal {
   }
 };
 
+/// The field that the quote at `opening` starts.
+Literal quoted_field(std::string_view text, size_t opening, const Syntax& syntax);
+
 /// The quoted fields and comments of `text`, which starts at a record. A quote opens a field only
 /// at its start; elsewhere it is an ordinary character.
 std::vector<Literal> find_literals(std::string_view text, const Syntax& syntax);
+
+/// `text` with its comments blanked, and with no separator, blank or line end left within quotes.
+std::string masked_text(std::string_view text, const Syntax& syntax);
 
 /// Whether a quote is never closed, or is closed in mid-field after it has hidden a separator.
 bool is_misquoted(std::string_view text, const Literal& literal, char delimiter);
@@ -58,6 +90,9 @@ constexpr std::string_view without_padding(std::string_view text) {
 
 /// The length of the first line with its line end, or 0 if it has none.
 size_t first_line(std::string_view text);
+
+/// Removes the first line from `text`, and returns it without its line end.
+std::string_view take_line(std::string_view& text);
 
 size_t count_lines(std::string_view text);
 

@@ -6,8 +6,10 @@
 #include <utility>
 #include <vector>
 
+#include "read/delimited/encoding.hpp"
 #include "read/delimited/first_rows.hpp"
 #include "read/delimited/layout.hpp"
+#include "read/delimited/sidecars.hpp"
 #include "read/source.hpp"
 #include "text/limits.hpp"
 
@@ -93,9 +95,10 @@ class TextSource final : public BatchSource {
     if (!stays_open_) input_.reset();
   }
 
-  /// A compressed file cannot be cut, so it goes to the rank that has its middle.
+  /// A file that is compressed, decoded or joined to sidecars cannot be cut, so it goes to the rank
+  /// that has its middle.
   std::optional<Extent> shard(const Layout& layout, Extent bytes, Cluster& cluster) override {
-    if (Input(file_).is_plain())
+    if (names_utf8(layout.encoding) && !layout.sidecars && Input(file_).is_plain())
       return cut_at_records(file_, layout, bytes.begin, bytes.end, cluster);
     const uint64_t middle = file_.size() / 2;
     if (bytes.begin <= middle && middle < bytes.end) return std::nullopt;
@@ -103,15 +106,21 @@ class TextSource final : public BatchSource {
   }
 
   void scan(const Source& source, const ChunkStages& stages, const ScanOptions& options) override {
-    Chunking chunking = source.layout.chunking;
+    const Layout& layout = source.layout;
+    Chunking chunking = layout.chunking;
     chunking.piece_bytes /= options.block_divisor;
-    if (stays_open_) return for_each_chunk(*input_, chunking, stages);
-    Input input(file_);
+    std::optional<Input> reopened;
+    Input& input = stays_open_ ? *input_ : reopened.emplace(file_);
     if (source.extent) {
       input.narrow_to(source.extent->begin, source.extent->end);
       chunking.first_line = source.extent->first_line;
-    } else {
-      input.skip(source.layout.rows_offset);
+    } else if (reopened) {
+      input.apply(decoder(layout.encoding, name()));
+      input.skip(layout.rows_offset);
+    }
+    if (layout.sidecars) {
+      input.apply(sidecar_joiner(name(), layout));
+      chunking.syntax = chunking.syntax.standard();
     }
     for_each_chunk(input, chunking, stages);
   }

@@ -36,12 +36,17 @@ class ColumnKeys {
     return *column;
   }
 
-  /// Unlike the other keys, `ignore` may name a column that the header repeats.
-  void ignore(const std::string& name) {
-    const Names& names = source_.layout.names;
-    if (std::ranges::count(names, name) < 2) claim("ignore", name);
-    for (size_t column = 0; column < names.size(); ++column) {
-      if (names[column] == name && keys_[column].empty()) keys_[column] = "ignore";
+  /// Unlike a role, a list may name a column that the header repeats, and then means each of them.
+  void claim_each(std::string_view key, const std::string& name) {
+    const auto first = finder_.find_first(name);
+    const auto& repeats = source_.layout.repeats;
+    if (!first || !repeats.contains(*first)) {
+      claim(key, name);
+      return;
+    }
+    if (keys_[*first].empty()) keys_[*first] = key;
+    for (const uint32_t column : repeats.at(*first)) {
+      if (keys_[column].empty()) keys_[column] = key;
     }
   }
 
@@ -73,9 +78,9 @@ std::vector<ColumnPlan> choose_features(const Source& first, const ColumnParamet
         if (!name.empty()) name = layout.names[keys.claim(key, name)];
       },
       roles);
-  for (const std::string& name : *given.ignore) keys.ignore(name);
-  for (const std::string& name : *given.numeric) keys.claim("numeric", name);
-  for (const std::string& name : *given.categorical) keys.claim("categorical", name);
+  for (const std::string& name : *given.ignore) keys.claim_each("ignore", name);
+  for (const std::string& name : *given.numeric) keys.claim_each("numeric", name);
+  for (const std::string& name : *given.categorical) keys.claim_each("categorical", name);
 
   std::vector<ColumnPlan> plans;
   for (size_t column = 0; column < layout.names.size(); ++column) {
@@ -185,6 +190,7 @@ std::vector<ColumnPlan> plan_columns(std::span<Source> sources, const Parameters
   ColumnParameters given = parameters.columns;
   given.ignore = ignored;
   std::vector<ColumnPlan> plans = choose_features(first, given, schema.roles);
+  add_sidecar_roles(sources, schema.roles);
   Schema wanted = schema;
   for (const ColumnPlan& plan : plans) wanted.columns.push_back({plan.name, plan.type});
   for (Source& source : sources) {
@@ -201,7 +207,7 @@ std::vector<ColumnPlan> plan_columns(std::span<Source> sources, const Parameters
   }
   for (const std::string& name : *parameters.columns.ignore) {
     if (std::ranges::none_of(sources, [&](const Source& source) { return is_in(source, name); })) {
-      ColumnKeys(first).ignore(name);
+      ColumnKeys(first).claim_each("ignore", name);
     }
   }
   return plans;

@@ -180,6 +180,7 @@ std::unique_ptr<FeatureSurvey> libsvm_survey(std::span<Source> sources,
                                  first.name(), shown(roles.label)),
                      "leave out --label, or set --format csv");
   }
+  add_sidecar_roles(sources, roles);
   for (Source& source : sources) {
     if (&source != &first) resolve_stacked_layout(source, first, parameters.dialect, {});
     if (source.layout.has_queries) roles.group = query_role;

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "boostbin/error.hpp"
+#include "read/delimited/encoding.hpp"
 #include "runtime/log.hpp"
 #include "text/spelling.hpp"
 
@@ -26,6 +27,8 @@ void warn_of_text_keys(const std::string& name, const DialectParameters& dialect
   if (dialect.header.given() && !*dialect.header) flags.emplace_back("--header");
   if (*dialect.skip_rows != 0) flags.emplace_back("--skip-rows");
   if (!(*dialect.comment).empty()) flags.emplace_back("--comment");
+  if (!names_utf8(*dialect.encoding)) flags.emplace_back("--encoding");
+  if (*dialect.quote != "\"") flags.emplace_back("--quote");
   if (flags.empty()) return;
   log::warning("{}: this is Parquet, so it is read whole and without {}", name,
                joined(flags, " or "));
