@@ -199,6 +199,10 @@ std::optional<Amount> split_amount(std::string_view text) {
   return amount;
 }
 
+bool may_be_name(std::string_view unit) {
+  return first_category(unit) == UTF8PROC_CATEGORY_LU && !is_short_unit(unit) && !is_currency(unit);
+}
+
 bool is_currency(std::string_view unit) {
   return is_currency_sign(unit) || is_listed(unit, currency_codes);
 }

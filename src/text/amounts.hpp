@@ -30,6 +30,9 @@ struct Amount {
 /// The parts of `text`, if it has the shape of an amount. A plain number has it too.
 std::optional<Amount> split_amount(std::string_view text);
 
+/// Whether `unit` starts with a capital and is not a well-known one, as `Main St`.
+bool may_be_name(std::string_view unit);
+
 bool is_currency(std::string_view unit);
 
 /// Whether `text` is a number in any style, with or without a unit.

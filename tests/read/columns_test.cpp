@@ -74,6 +74,7 @@ TEST(Columns, CodesAndMixedUnitsAreNeverOneNumber) {
         {"0.5", "12%"},      {"2-", "2"},      {"1.2.3", "1.2.10"}, {"16:9", "4:3"}}) {
     EXPECT_EQ(values_of(cells), fmt::format("[{}] [{}]", cells[0], cells[1]));
   }
+  EXPECT_THAT(values_of(many_cells("{} Main St", {"8 Oak Ave"})), StartsWith("[8 Oak Ave]"));
   EXPECT_THAT(values_of(many_cells("{}B")), StartsWith("[10B] [11B]"));
   EXPECT_THAT(values_of(many_cells("{} km", many_cells("{}0 m", {"9 km"}))),
               HasSubstr(":3: column 'x': '100 m' has the unit 'm', but the column's is 'km'"));

@@ -19,7 +19,7 @@ namespace {
 constexpr uint64_t few_levels = 20;
 /// Up to this many other texts among them are stand-ins, such as `unknown`, and not codes.
 constexpr uint64_t few_stand_ins = 5;
-/// More kinds of unit than this are words, as in `12 Main` and `7 Oak`.
+/// More kinds of unit than this are words, as in `12 eggs` and `7 apples`.
 constexpr size_t few_units = 8;
 
 /// Some of a column's cells.
@@ -116,7 +116,8 @@ class TypeCensus {
   void sort_out_units() {
     const auto is_code = [&](const auto& entry) {
       const UnitPortion& unit = entry.second;
-      return !unit.is_measure && !(units_.size() == 1 && (unit.has_fraction || hints_.is_numeric));
+      if (units_.size() > 1) return !unit.is_measure || may_be_name(entry.first);
+      return !unit.is_measure && !unit.has_fraction && !hints_.is_numeric;
     };
     const bool are_words = units_.size() - std::ranges::count_if(units_, is_code) > few_units;
     numbers_ = bare_;
