@@ -18,6 +18,10 @@ namespace {
 std::string column_entry(const Column& column) {
   std::string entry = R"({"name":)" + json_text(column.name);
   if (column.type == ColumnType::date) entry += R"(,"date":true)";
+  const auto& [unit, date_format, has_bounds] = column.notation;
+  if (!unit.empty()) entry += R"(,"unit":)" + json_text(unit);
+  if (!date_format.empty()) entry += R"(,"date_format":)" + json_text(date_format);
+  if (has_bounds) entry += R"(,"bounds":true)";
   if (column.type == ColumnType::category) {
     entry += R"(,"categories":)" + json_texts(column.categories);
   }
@@ -42,6 +46,9 @@ std::string statistic_entry(const LookupFeature& lookup) {
 ForeignColumn read_column_entry(const JsonValue& entry) {
   ForeignColumn column{.name = entry["name"].text(),
                        .is_date = entry.has("date") && entry["date"].whole(0, 1) == 1};
+  if (entry.has("unit")) column.notation.unit = entry["unit"].text();
+  if (entry.has("date_format")) column.notation.date_format = entry["date_format"].text();
+  column.notation.has_bounds = entry.has("bounds") && entry["bounds"].whole(0, 1) == 1;
   if (entry.has("categories")) column.categories = category_list(entry["categories"]);
   return column;
 }
@@ -101,12 +108,13 @@ void replace_inputs(const JsonValue& table, ForeignModel& foreign) {
 std::string code_table(const Model& model, Statistics statistics) {
   const Schema& schema = model.schema;
   return fmt::format(
-      R"({{"label":{},"group":{},"event":{},"classes":{},"missing":{},"absent":"{}",)"
+      R"({{"label":{}{},"group":{},"event":{},"classes":{},"missing":{},"absent":"{}",)"
       R"("date_format":{},"columns":[{}],"statistics":[{}]}})",
-      json_text(schema.roles.label), json_text(schema.roles.group), json_text(schema.roles.event),
-      json_texts(schema.classes), json_texts(schema.missing),
-      schema.absent == Absent::zero ? "zero" : "missing", json_text(schema.date_format),
-      listed(schema.columns, ",", column_entry),
+      json_text(schema.roles.label),
+      schema.units.label.empty() ? "" : R"(,"label_unit":)" + json_text(schema.units.label),
+      json_text(schema.roles.group), json_text(schema.roles.event), json_texts(schema.classes),
+      json_texts(schema.missing), schema.absent == Absent::zero ? "zero" : "missing",
+      json_text(schema.date_format), listed(schema.columns, ",", column_entry),
       statistics == Statistics::inputs ? listed(model.lookups, ",", statistic_entry) : "");
 }
 
@@ -115,6 +123,7 @@ void apply_code_table(std::string_view text, ForeignModel& foreign) {
   Schema& schema = foreign.model.schema;
   replace_inputs(table, foreign);
   for (const auto& [key, target] : {std::pair{"label", &schema.roles.label},
+                                    {"label_unit", &schema.units.label},
                                     {"group", &schema.roles.group},
                                     {"event", &schema.roles.event},
                                     {"date_format", &schema.date_format}}) {

@@ -182,8 +182,12 @@ std::vector<Column> adopt_columns(ForeignModel& foreign) {
     }
     const std::vector<ForeignNode*>& own = splits[columns.size()];
     // The files do not say whether training saw missing values, so none is worth a warning.
-    Column& column = columns.emplace_back(
-        Column{source.name, source.is_date ? ColumnType::date : ColumnType::number, {}, true});
+    Column& column =
+        columns.emplace_back(Column{source.name,
+                                    source.is_date ? ColumnType::date : ColumnType::number,
+                                    {},
+                                    true,
+                                    source.notation});
     const auto tests_set = [](const ForeignNode* split) { return split->codes.has_value(); };
     if (!source.categories && std::ranges::none_of(own, tests_set)) continue;
     if (!source.categories) unnamed.push_back(source.name);

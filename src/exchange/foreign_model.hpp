@@ -28,6 +28,7 @@ inline CategoryList category_list(const JsonValue& names) {
 struct ForeignColumn {
   std::string name;
   bool is_date = false;
+  CellNotation notation;
   std::optional<CategoryList> categories;
   /// Whether a cell may be a code too, since the column may not have had those names after all.
   bool takes_codes_too = false;

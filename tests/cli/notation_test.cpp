@@ -58,6 +58,16 @@ TEST_F(Notations, GiveThePlainTablesPredictions) {
             work_.output_of("cv --data plain.csv --label y --time sold --rounds 2"));
 }
 
+TEST_F(Notations, SurviveAnExport) {
+  work_.output_of("train --data report.csv --label y --rounds 5");
+  const std::string export_and_import =
+      "boostbin export model.bin --to lightgbm --output model.txt && boostbin import model.txt "
+      "--model back.bin";
+  ASSERT_EQ(work_.shell(export_and_import).status, 0);
+  EXPECT_EQ(work_.output_of("eval back.bin report.csv"),
+            work_.output_of("eval back.bin plain.csv"));
+}
+
 TEST_F(Notations, YieldToADateFormatGivenForScoring) {
   const std::string expected = scores("--data report.csv --label y", "plain.csv");
   work_.write("other.csv", sales("{0},{2}/{1}/2024,{3},{4}\n"));
