@@ -44,6 +44,18 @@ TEST(Ranks, ReadEveryDialect) {
   expect_as_alone(space, {3}, "--data sparse plain --rounds 3");
 }
 
+TEST(Ranks, InferTheSameColumns) {
+  const Workspace space;
+  // Only the last rank sees the order of the dates, the bound, and the codes that `NA` is among.
+  std::string table = "n,user_id,sold,size,region,y\n";
+  for (int row = 0; row < 3000; ++row) {
+    table += fmt::format("{},{},{}/{}/2024,{} km,NA,${}\n", row, row * 77 % 3001, (row % 12) + 1,
+                         (row % 7) + 1, row % 41, row / 30);
+  }
+  space.write("d.csv", table + "3000,4000,3/25/2024,<1 km,EU,$5\n");
+  expect_as_alone(space, {3}, "--data d.csv --label y --rounds 3");
+}
+
 TEST(Ranks, ShareACache) {
   const Workspace space;
   space.write("d.csv", check_table(3000));
