@@ -158,6 +158,10 @@ void name_numbered_columns(const Wording& wording, const ColumnLister& list_colu
   if (numbers_label && !reading.dialect.header.given()) reading.dialect.header = false;
   ColumnCount inputs(list_columns(reading));
   if (numbers_label) name_label(numbered("label"), inputs, columns.label);
+  if (!inputs.is_libsvm() && !find_name(inputs.names(), *columns.label)) {
+    throw UsageError(fmt::format("label: there is no column '{}' to count from", *columns.label),
+                     "name one of " + list_names(inputs.names()));
+  }
   inputs.skip(*columns.label);
   set_named(numbered("weight"), inputs, columns.weight);
   set_named(numbered("group"), inputs, columns.group);

@@ -86,6 +86,7 @@ TEST(Translation, RefusesWithTheDifference) {
            {"\nlinear_tree = true", "c.toml:2: key 'linear_tree': boostbin has no counterpart"},
            {"scale_pos_weight = -1", "class_weight"},
            {"label_column = 5", "there is no column number 5"},
+           {"label = z\nmonotone = 1,0,0,0", "there is no column 'z'"},
            {"label_column = 1,2", "one column"},
            {"label = y\nmonotone_constraints = 1,0", "count 4 columns from 0"},
            {"label = y\nmonotone_constraints = 1,0,2,0", "2 is not 1, -1 or 0"},

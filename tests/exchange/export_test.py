@@ -88,9 +88,7 @@ class ExportTest(ExchangeCase):
                 pairs = {statistic["name"] for statistic in self.export("xgboost")[1]["statistics"]}
                 singles = {split["feature"] for split in self.splits()} - pairs - set(rows.columns)
                 self.assertTrue(pairs and singles, "the model should have both kinds")
-                self.assert_refused(
-                    "encodings of pairs", "export", "model.bin", "--to", "lightgbm"
-                )
+                self.assert_refused("encodings of pairs", "export", "model.bin", "--to", "lightgbm")
 
     def test_several_quantiles_never_cross(self) -> None:
         rows = self.train("quantile", "--quantiles", "0.31,0.32,0.9")

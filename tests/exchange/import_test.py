@@ -205,7 +205,9 @@ class ImportTest(ExchangeCase):
                 names = [5 - n if "numbers" in kind else f"{name}{n}" for n in range(count)]
                 cells = pd.Categorical.from_codes(codes, names, ordered="ordered" in kind)
                 frame[name] = codes if kind in kinds[:2] else cells
-            split_by_set = [name for name, kind in zip("abc", mix, strict=True) if kind in kinds[1:3]]
+            split_by_set = [
+                name for name, kind in zip("abc", mix, strict=True) if kind in kinds[1:3]
+            ]
             booster = self.train_lightgbm("regression", "real", frame, categorical=split_by_set)
             with self.subTest(mix):
                 words = []

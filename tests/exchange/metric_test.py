@@ -31,11 +31,17 @@ class MetricTest(ExchangeCase):
             ("multi:softprob", "classes", "mlogloss merror aucpr"),
         ):
             matrix = xgboost.DMatrix(self.rows, make_labels(self.signal, kind))
-            keys: dict[str, Any] = {"objective": objective, "eval_metric": names.split(), "max_depth": 2}
+            keys: dict[str, Any] = {
+                "objective": objective,
+                "eval_metric": names.split(),
+                "max_depth": 2,
+            }
             keys["num_class"] = 3 if kind == "classes" else 0
             log: dict[str, Any] = {}
             watch = [(matrix, "all")]
-            booster = xgboost.train(keys, matrix, 3, evals=watch, evals_result=log, verbose_eval=False)
+            booster = xgboost.train(
+                keys, matrix, 3, evals=watch, evals_result=log, verbose_eval=False
+            )
             booster.save_model(self.folder / "theirs.json")
             self.check_metrics("theirs.json", kind, log["all"])
 
@@ -50,6 +56,8 @@ class MetricTest(ExchangeCase):
             keys: dict[str, Any] = {"objective": objective, "metric": names.split(), "verbose": -1}
             keys["num_class"] = 3 if kind == "classes" else 1
             log: dict[str, Any] = {}
-            booster = lightgbm.train(keys, data, 3, [data], callbacks=[lightgbm.record_evaluation(log)])
+            booster = lightgbm.train(
+                keys, data, 3, [data], callbacks=[lightgbm.record_evaluation(log)]
+            )
             booster.save_model(self.folder / "theirs.txt")
             self.check_metrics("theirs.txt", kind, log["training"])
