@@ -92,6 +92,8 @@ struct ColumnParameters {
   Setting<Names> ignore;
   Setting<Names> categorical;
   Setting<Names> numeric;
+  Setting<Names> text;
+  Setting<Names> derive;
 };
 
 struct TaskParameters {

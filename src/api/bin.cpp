@@ -29,6 +29,7 @@ void make_bin_cache(Parameters parameters, const std::string& output) {
   if (!parameters.valid->empty()) log::info("valid is not read: a cache holds only data");
   parameters.valid = Names{};
   // No tree is grown, so none needs memory.
+  parameters.boosting.automatic = is_automatic(parameters.boosting);
   parameters.boosting.rounds = 0;
   const std::unique_ptr<Device> device = open_device(*parameters.machine.device);
   const std::unique_ptr<Pager> pager = open_pager(parameters.machine);

@@ -58,7 +58,7 @@ size_t boostbin_model_classes(const boostbin_model* model) {
 }
 
 size_t boostbin_model_columns(const boostbin_model* model) {
-  return model != nullptr ? model->model.schema.columns.size() : 0;
+  return model != nullptr ? model->model.schema.inputs().size() : 0;
 }
 
 const char* boostbin_model_class_name(const boostbin_model* model, size_t index) {

@@ -83,7 +83,7 @@ const Explainer& explainer_of(const boostbin_model& model) {
 void explain_table(const boostbin_model& model, const MemoryTable& table,
                    const boostbin_settings* settings, double* output, size_t capacity) {
   const size_t outputs = model.model.outputs();
-  const size_t width = model.model.schema.columns.size() + 1;
+  const size_t width = model.model.schema.inputs().size() + 1;
   check_capacity(output, capacity, table.rows, outputs * width);
   const Explainer& explainer = explainer_of(model);
   // A row takes far longer to explain than to read, so smaller blocks divide the work better.

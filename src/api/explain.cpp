@@ -16,7 +16,7 @@ namespace {
 size_t block_divisor_for(const Model& model, const ExplanationOutput& output) {
   constexpr size_t narrow_columns = 100;
   constexpr size_t long_line_values = 2000;
-  const size_t columns = model.schema.columns.size();
+  const size_t columns = model.schema.inputs().size();
   const size_t values = output.top ? 0 : model.outputs() * columns;
   return std::clamp<size_t>(values / long_line_values, columns <= narrow_columns ? 4 : 1, 256);
 }

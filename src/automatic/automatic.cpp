@@ -206,7 +206,7 @@ Plan choose_settings(Plan plan, const Problem& problem, Device& device) {
   TreeParameters& tree = plan.tree;
   const Dataset& data = problem.training.data;
   const uint32_t rows = data.targets.all_rows();
-  const size_t columns = data.bins.columns.size();
+  const size_t columns = problem.start.schema.first_word();
   const auto [outputs, unit] = measure_gradients(plan.task, problem);
   if (std::ranges::any_of(problem.start.schema.columns, has_many_categories)) {
     tree.categories.suggest(Categories::target);

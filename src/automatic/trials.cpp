@@ -27,9 +27,9 @@ uint64_t affordable_rows(const Dataset& data, size_t outputs) {
 }
 
 /// One fold of a large table is judged by as many rows as all the folds of a small one.
-uint32_t affordable_folds(const Dataset& data, size_t outputs) {
-  const uint64_t size =
-      data.targets.all_rows() * outputs * std::max<size_t>(data.bins.columns.size() / 100, 1);
+uint32_t affordable_folds(const Problem& problem, size_t outputs) {
+  const uint64_t size = problem.training.data.targets.all_rows() * outputs *
+                        std::max<size_t>(problem.start.schema.first_word() / 100, 1);
   if (size <= 12'000) return fold_count;
   return size <= 100'000 ? 2 : 1;
 }
@@ -76,7 +76,7 @@ Trials::Trials(const Plan& plan, const Problem& problem, size_t outputs, Device&
   // A heavy row's pull is its weight times the square of its residual, which falls exponentially.
   if (weights.has_heavy_rows())
     head_start_ = portable_log(double{weights.heaviest} / weights.cap) / 2;
-  for (uint32_t number = 1; number <= affordable_folds(problem.training.data, outputs); ++number) {
+  for (uint32_t number = 1; number <= affordable_folds(problem, outputs); ++number) {
     Problem& fold = folds_.emplace_back(problem.fold(folds, number));
     fold.training = on_every_rank(std::move(fold.training));
     fold.validation = on_every_rank(std::move(fold.validation.value()));

@@ -20,6 +20,7 @@ enum class Purpose : uint8_t {
   node_features = 7,
   hold_out = 8,
   target_folds = 9,
+  value_sample = 20,
 };
 
 class RandomKey {

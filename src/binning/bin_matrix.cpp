@@ -1,7 +1,9 @@
 #include "binning/bin_matrix.hpp"
 
 #include <algorithm>
+#include <numeric>
 #include <ranges>
+#include <utility>
 
 #include "runtime/parallel.hpp"
 
@@ -57,6 +59,36 @@ OnlyBin only_bin(const BinMatrix& matrix, uint32_t feature, std::span<const uint
 }
 
 }  // namespace
+
+void SparseRows::renumber(const std::function<uint32_t(uint32_t)>& number_of) {
+  uint64_t kept = 0;
+  uint64_t entry = 0;
+  for (uint64_t& start : row_starts) {
+    for (; entry < start; ++entry) {
+      if (const uint32_t number = number_of(entries[entry]); number != dropped)
+        entries[kept++] = number;
+    }
+    start = kept;
+  }
+  Buffer<uint32_t> fitting(kept);
+  std::copy_n(entries.begin(), kept, fitting.begin());
+  entries = std::move(fitting);
+}
+
+void BinMatrix::keep_features(std::span<const uint32_t> kept) {
+  const CutMatrix all = std::exchange(cuts, cuts.subset(kept));
+  std::vector<uint32_t> numbers(all.total_bins(), SparseRows::dropped);
+  std::vector<DenseColumn> kept_columns;
+  for (const uint32_t feature : kept) {
+    const FeatureBins& bins = all.features()[feature];
+    std::iota(&numbers[bins.first], &numbers[bins.first] + bins.count,
+              features()[kept_columns.size()].first);
+    kept_columns.push_back(std::move(columns[feature]));
+  }
+  columns = std::move(kept_columns);
+  sparse.renumber([&](uint32_t entry) { return numbers[entry]; });
+  if (std::ranges::none_of(features(), &FeatureBins::sparse)) sparse = {};
+}
 
 Bin BinMatrix::at(size_t row, size_t feature) const {
   const FeatureBins& bins = features()[feature];

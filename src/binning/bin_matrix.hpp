@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <span>
 #include <vector>
 
@@ -22,6 +23,10 @@ struct SparseRows {
   [[nodiscard]] std::span<const uint32_t> row(size_t index) const {
     return {&entries[row_starts[index]], &entries[row_starts[index + 1]]};
   }
+
+  static constexpr uint32_t dropped = ~uint32_t{0};
+  /// Replaces each entry by `number_of(entry)`, or takes it out if that is `dropped`.
+  void renumber(const std::function<uint32_t(uint32_t)>& number_of);
 };
 
 /// A table as bins, in a form that belongs to no device. Each back end lays it out in its own way.
@@ -36,6 +41,8 @@ struct BinMatrix {
 
   /// Any cell, slowly.
   [[nodiscard]] Bin at(size_t row, size_t feature) const;
+  /// Takes out all features but these, which rise.
+  void keep_features(std::span<const uint32_t> kept);
   /// The given rows, in the given order.
   [[nodiscard]] BinMatrix subset(std::span<const uint32_t> chosen) const;
 };

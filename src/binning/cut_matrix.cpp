@@ -61,6 +61,17 @@ CutMatrix CutMatrix::refined(std::span<const std::vector<float>> more) const {
   return finer;
 }
 
+CutMatrix CutMatrix::subset(std::span<const uint32_t> kept) const {
+  CutMatrix part;
+  for (const uint32_t feature : kept) {
+    part.add(features_[feature].count, features_[feature].categorical);
+    part.cuts_.back() = cuts_[feature];
+    part.category_bins_.back() = category_bins_[feature];
+    if (features_[feature].sparse) part.make_last_sparse(features_[feature].common);
+  }
+  return part;
+}
+
 void CutMatrix::add(size_t bins, bool categorical) {
   // A GPU packs a bin's number in at most 28 bits.
   constexpr size_t most_bins = size_t{1} << 28;

@@ -21,6 +21,8 @@ class CutMatrix {
   /// These bins, cut also at `more`, which has a list in any order for each feature.
   [[nodiscard]] CutMatrix refined(std::span<const std::vector<float>> more) const;
 
+  [[nodiscard]] CutMatrix subset(std::span<const uint32_t> kept) const;
+
   [[nodiscard]] std::span<const FeatureBins> features() const { return features_; }
   [[nodiscard]] uint32_t total_bins() const {
     return features_.empty() ? 0 : features_.back().first + features_.back().count;

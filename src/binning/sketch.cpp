@@ -16,6 +16,13 @@ constexpr uint32_t not_sketched = std::numeric_limits<uint32_t>::max();
 /// Storing only the other rows pays when they are fewer than an eighth.
 bool is_rare(uint32_t common_rows, uint32_t rows) { return rows - common_rows < rows / 8; }
 
+/// Categories and words have their bins already.
+uint32_t sketch_number(const Survey& survey, size_t column) {
+  const Column& described = survey.schema.columns[column];
+  const bool has_bins = described.type == ColumnType::category || described.is_word();
+  return has_bins ? not_sketched : survey.columns[column].observed_as;
+}
+
 }  // namespace
 
 float absent_value(Absent absent) {
@@ -94,16 +101,28 @@ void Sketch::distribute(const RowBlock& block, auto&& sketch_of, auto&& use) {
   }
 }
 
-void Sketch::observe(const RowBlock& block) {
+void Sketch::add(const RowBlock& block, auto&& sketch_of) {
   const SketchLimits now = limits();
   expect_arrays(3 * many_valued_columns_);
-  distribute(
-      block, [](size_t source) { return source; },
-      [&](ColumnSketch& sketch, const SketchCells& cells) {
-        const bool had_many = sketch.has_many_values();
-        sketch.add(cells, now);
-        if (sketch.has_many_values() != had_many) ++many_valued_columns_;
-      });
+  distribute(block, sketch_of, [&](ColumnSketch& sketch, const SketchCells& cells) {
+    const bool had_many = sketch.has_many_values();
+    sketch.add(cells, now);
+    if (sketch.has_many_values() != had_many) ++many_valued_columns_;
+  });
+}
+
+void Sketch::observe(const RowBlock& block) {
+  add(block, [](size_t source) { return source; });
+}
+
+void Sketch::restart(Survey& survey) {
+  restart();
+  for (uint32_t column = 0; column < survey.schema.first_word(); ++column)
+    survey.columns[column].observed_as = column;
+}
+
+void Sketch::observe_resolved(const RowBlock& block, const Survey& survey) {
+  add(block, [&](size_t source) { return sketch_number(survey, source); });
 }
 
 std::vector<ColumnSketch*> Sketch::all_columns(const Survey& survey) {
@@ -154,11 +173,7 @@ bool Sketch::must_see_again() const {
 void Sketch::observe_again(const RowBlock& block, const Survey& survey) {
   const SketchLimits now = limits();
   distribute(
-      block,
-      [&](size_t source) {
-        const bool categorical = survey.schema.columns[source].type == ColumnType::category;
-        return categorical ? not_sketched : survey.columns[source].observed_as;
-      },
+      block, [&](size_t source) { return sketch_number(survey, source); },
       [&](ColumnSketch& sketch, const SketchCells& cells) {
         if (sketch.must_see_again()) sketch.add_again(cells, now);
       });
@@ -192,7 +207,7 @@ CutMatrix Sketch::make_cuts(const Survey& survey, Binner& binner) {
   std::vector<ColumnSketch*> sketches;
   for (const Survey::ColumnFacts& facts : survey.columns) column(facts.observed_as);
   for (size_t index = 0; index < columns.size(); ++index) {
-    if (columns[index].type == ColumnType::category) continue;
+    if (sketch_number(survey, index) == not_sketched) continue;
     sketches.push_back(&column(survey.columns[index].observed_as));
   }
   const std::vector<std::vector<float>> edges = choose_edges(sketches, survey, binner);
@@ -212,6 +227,11 @@ CutMatrix Sketch::make_cuts(const Survey& survey, Binner& binner) {
   for (size_t index = 0, numeric = 0; index < columns.size(); ++index) {
     if (columns[index].type == ColumnType::category) {
       cuts.add_categorical(survey.columns[index].category_rows);
+      continue;
+    }
+    if (columns[index].is_word()) {
+      cuts.add_numeric(std::array{0.5F});
+      cuts.make_last_sparse(0);
       continue;
     }
     cuts.add_numeric(edges[numeric]);

@@ -28,6 +28,9 @@ class Sketch final : public SurveyObserver {
   void restart() override;
   void observe(const RowBlock& block) override;
 
+  /// Starts afresh on the columns of the survey's schema, which `observe_resolved` then gets.
+  void restart(Survey& survey);
+  void observe_resolved(const RowBlock& block, const Survey& survey);
   /// Collective. Comes after the survey.
   void merge_counts(const Survey& survey);
 
@@ -49,6 +52,7 @@ class Sketch final : public SurveyObserver {
 
   /// Calls `use(sketch, cells)` for the block's cells, with `sketch_of(column)` locked.
   void distribute(const RowBlock& block, auto&& sketch_of, auto&& use);
+  void add(const RowBlock& block, auto&& sketch_of);
   ColumnSketch& column(size_t number);
   /// In an order on which all ranks agree.
   std::vector<ColumnSketch*> all_columns(const Survey& survey);

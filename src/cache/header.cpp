@@ -58,6 +58,12 @@ std::vector<double> objective_values_of(const TaskParameters& task) {
   return {};
 }
 
+void read_text_keys(ByteReader& reader, ColumnParameters& columns) {
+  columns.text = reader.get_names();
+  const bool has_derive = reader.get_flag();
+  if (Names kinds = reader.get_names(); has_derive) columns.derive = std::move(kinds);
+}
+
 void read_objective_values(ByteReader& reader, CacheHeader& header) {
   header.objective_values = reader.get_array<double>();
 }
@@ -105,6 +111,9 @@ void read_cuts(ByteReader& reader, CacheHeader& header) {
   for (const Column& column : header.schema.columns) {
     column.type == ColumnType::category ? read_category_bins(reader, column, header.cuts)
                                         : read_edges(reader, header.cuts);
+    const FeatureBins& bins = header.cuts.features().back();
+    reader.require(!column.is_word() || (bins.sparse && bins.common == 0 && bins.count == 3),
+                   "a word has the wrong bins");
   }
 }
 
@@ -171,7 +180,14 @@ std::string encode_cache_header(const CacheHeader& header) {
       {"KEYS", keys_section(header)},
       {"CUTS", cuts_section(header.cuts)},
       {"ROWS", rows_section(header)}};
-  if (const auto cells = notation_section(header.schema)) sections.emplace_back("CELL", *cells);
+  for (auto& section : further_schema_sections(header.schema))
+    sections.push_back(std::move(section));
+  if (!header.columns.text->empty() || header.columns.derive.given()) {
+    ByteWriter& keys = sections.emplace_back("TEXT", ByteWriter()).second;
+    keys.put_names(*header.columns.text);
+    keys.put_count(header.columns.derive.given() ? 1 : 0);
+    keys.put_names(*header.columns.derive);
+  }
   if (!header.objective_values.empty()) {
     sections.emplace_back("LOSS", ByteWriter()).second.put_array(header.objective_values);
   }
@@ -191,11 +207,11 @@ CacheHeader decode_cache_header(std::string_view bytes, const std::string& path)
   ContainerReader container(bytes, cache_kind, path);
   CacheHeader header;
   container.section("SIZE");
-  container.read_section("SCHM", read_schema, header.schema);
-  if (container.has("CELL")) container.read_section("CELL", read_notation, header.schema);
+  header.schema = read_schema(container);
   container.read_section("KEYS", read_keys, header);
   container.read_section("CUTS", read_cuts, header);
   container.read_section("ROWS", read_page_index, header);
+  if (container.has("TEXT")) container.read_section("TEXT", read_text_keys, header.columns);
   if (container.has("LOSS")) container.read_section("LOSS", read_objective_values, header);
   container.finish();
   return header;

@@ -73,6 +73,9 @@ class CacheAgreement {
     resolve_list("ignore", made.ignore, given.ignore, [](ColumnType) { return false; });
     resolve_list("categorical", made.categorical, given.categorical,
                  [](ColumnType type) { return type == ColumnType::category; });
+    resolve_list("text", made.text, given.text,
+                 [](ColumnType type) { return type == ColumnType::text; });
+    if (made.derive.given() && !given.derive.given()) given.derive = *made.derive;
     resolve_list("numeric", made.numeric, given.numeric,
                  [](ColumnType type) { return type != ColumnType::category; });
   }

@@ -128,6 +128,12 @@ std::vector<Key> column_keys(ColumnParameters& columns) {
                   "cat_features cat_column"},
       {.name = "numeric", .field = &columns.numeric,
        .help = "Columns to read as numbers, whatever they look like."},
+      {.name = "text", .field = &columns.text,
+       .help = "Columns to read as free text, whose words become features.",
+       .aliases = "text_features", .otherwise = "recognised from the cells, if words are derived"},
+      {.name = "derive", .field = &columns.derive,
+       .help = "The features that may be derived: calendar and words, or none.",
+       .otherwise = "both under auto, and else none"},
   };
 }
 

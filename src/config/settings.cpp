@@ -11,6 +11,7 @@
 
 #include "boostbin/error.hpp"
 #include "config/byte_size.hpp"
+#include "config/derive.hpp"
 #include "config/keys.hpp"
 #include "config/parameter_reader.hpp"
 #include "config/values.hpp"
@@ -73,6 +74,7 @@ void check_roles(const ColumnParameters& columns) {
   Roles types;
   for (const std::string& column : *columns.categorical) claim(types, column, "categorical");
   for (const std::string& column : *columns.numeric) claim(types, column, "numeric");
+  for (const std::string& column : *columns.text) claim(types, column, "text");
   // Other roles may share a column: exposure often serves as the weight too.
   Roles roles{{*columns.label, "label"}};
   claim(roles, *columns.group, "group");
@@ -128,10 +130,15 @@ std::string assignment(const Key& key) { return fmt::format("{} = {}", key.name,
 
 }  // namespace
 
+bool is_automatic(const BoostingParameters& boosting) {
+  return boosting.automatic.given() ? *boosting.automatic : !boosting.rounds.given();
+}
+
 void validate(const Parameters& parameters) {
   check_keys(parameters);
   check_task(parameters);
   check_roles(parameters.columns);
+  derive_of(parameters);
   check_run(parameters);
 }
 

@@ -36,4 +36,6 @@ std::string settings_as_given(const Parameters& parameters);
 /// The inverse of `settings_toml`: each key in `toml` counts as given. Throws `UsageError`.
 Parameters parse_settings(std::string_view toml);
 
+bool is_automatic(const BoostingParameters& boosting);
+
 }  // namespace boostbin

@@ -1,14 +1,20 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
+#include <functional>
+#include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
 #include "boostbin/parameters.hpp"
+#include "data/derivation.hpp"
 
 namespace boostbin {
 
-enum class ColumnType : uint8_t { number, date, category };
+/// The cell of free text is the number of its words.
+enum class ColumnType : uint8_t { number, date, category, text };
 
 /// How a column writes its numbers or dates, besides plainly.
 struct CellNotation {
@@ -22,7 +28,7 @@ struct CellNotation {
   bool operator==(const CellNotation&) const = default;
 };
 
-/// An input column that a model reads.
+/// An input column that a model reads, or a number that is derived from some.
 struct Column {
   std::string name;
   ColumnType type = ColumnType::number;
@@ -31,7 +37,11 @@ struct Column {
   /// Whether training saw a missing value here.
   bool has_missing = false;
   CellNotation notation;
+  /// Rising. If there are any, a cell is a rank among them; see ranked_cells.hpp.
+  std::vector<double> edges;
+  std::optional<Derivation> derivation;
 
+  [[nodiscard]] bool is_word() const { return derivation && derivation->kind == Derived::word; }
   bool operator==(const Column&) const = default;
 };
 
@@ -49,6 +59,7 @@ struct Roles {
 
 /// How a table's cells become numbers. Training infers it, and the model keeps it.
 struct Schema {
+  /// The inputs, then what is derived from dates, and last the words.
   std::vector<Column> columns;
   Roles roles;
   /// A label's value is its index here, and the last of two is positive. Empty for numeric labels.
@@ -61,6 +72,18 @@ struct Schema {
   /// The width of a table without a header whose last columns were left out, and otherwise 0.
   uint32_t headerless_width = 0;
 
+  [[nodiscard]] std::span<const Column> inputs() const {
+    return {columns.begin(),
+            std::ranges::partition_point(columns, std::logical_not(), &Column::derivation)};
+  }
+  [[nodiscard]] size_t first_word() const {
+    return std::ranges::partition_point(columns, std::logical_not(), &Column::is_word) -
+           columns.begin();
+  }
+  [[nodiscard]] bool is_word(size_t feature) const {
+    return feature < columns.size() && columns[feature].is_word();
+  }
+  [[nodiscard]] bool has_words() const { return is_word(columns.size() - 1); }
   bool operator==(const Schema&) const = default;
 };
 

@@ -37,6 +37,8 @@ struct Survey {
   Shard shard;
   /// Whether any file gives sparse blocks.
   bool sparse = false;
+  /// False if some columns are derived or ranked, which the observer has then yet to see.
+  bool is_observed = true;
 
   struct ColumnFacts {
     /// Numbers and dates: the column's number in the observer's blocks.

@@ -24,7 +24,7 @@ RowBits categories_going_right(const FlatNode& split, const BitField& left_categ
 }  // namespace
 
 Explainer::Explainer(const Model& model)
-    : columns_(model.schema.columns.size()),
+    : columns_(model.schema.inputs().size()),
       bases_(mean_margins(model)),
       layout_(model, model.trees),
       forest_(model.trees, layout_) {
@@ -38,7 +38,7 @@ Explainer::Explainer(const Model& model)
 }
 
 std::vector<uint32_t> Explainer::choose_players(const Model& model) {
-  std::vector<uint32_t> players(columns_ + model.lookups.size());
+  std::vector<uint32_t> players(model.schema.columns.size() + model.lookups.size());
   std::map<std::vector<uint32_t>, uint32_t> by_columns;
   for (uint32_t feature = 0; feature < players.size(); ++feature) {
     if (layout_.slot_of(feature) == layout_.slots()) continue;

@@ -2,8 +2,8 @@
 
 // Exact SHAP values for a model's input columns. explain/shap_tree.hpp has the method.
 //
-// A column and the lookups on it alone are one player. The lookups on a pair of columns are a
-// further player, whose value the two columns share equally.
+// A column and the features made from it alone are one player. Those made from a pair of columns
+// are a further player, whose value the two columns share equally.
 
 #include <cstddef>
 #include <cstdint>
@@ -24,7 +24,7 @@ namespace boostbin {
 struct Explanation {
   size_t row = 0;
   size_t output = 0;
-  /// For each column of the schema.
+  /// For each input column.
   std::span<const double> values;
   /// The mean margin of the training rows, by cover and without their offsets, plus this row's.
   double base = 0;

@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include "boostbin/error.hpp"
+#include "model/facts.hpp"
 #include "text/names.hpp"
 
 namespace boostbin {
@@ -40,12 +41,20 @@ std::vector<int8_t> monotone_directions(const TreeParameters& tree, const Model&
   std::vector<int8_t> directions(model.schema.columns.size() + model.lookups.size());
   for (const auto& [name, direction] : *tree.monotone) {
     const size_t column = find_column("monotone", name);
-    if (direction != 0 && model.schema.columns[column].type == ColumnType::category) {
+    if (direction != 0 && model.schema.columns[column].type >= ColumnType::category) {
       throw UsageError(
           fmt::format("monotone: column '{}' is categorical, so it has no order", name),
           "write its values as numbers, or drop its constraint");
     }
     directions[column] = static_cast<int8_t>(direction);
+  }
+  for (uint32_t feature = model.schema.inputs().size(); feature < model.schema.first_word();
+       ++feature) {
+    const auto is_bound = [&](uint32_t input) { return directions[input] != 0; };
+    if (std::ranges::none_of(input_columns(model, feature), is_bound)) continue;
+    throw UsageError(
+        fmt::format("monotone: the feature {} would break it", feature_name(model, feature)),
+        "train a new model, with the date named in --monotone");
   }
   return directions;
 }
@@ -53,15 +62,14 @@ std::vector<int8_t> monotone_directions(const TreeParameters& tree, const Model&
 std::vector<BitField> interaction_groups(const TreeParameters& tree, const Model& model) {
   if (tree.interactions->empty()) return {};
   const ColumnFinder find_column(model.schema);
-  const size_t columns = model.schema.columns.size();
+  const size_t features = model.schema.columns.size() + model.lookups.size();
   std::vector<BitField> groups;
   for (const Names& names : *tree.interactions) {
-    BitField& group = groups.emplace_back(columns + model.lookups.size());
+    BitField& group = groups.emplace_back(features);
     for (const std::string& name : names) group.set(find_column("interactions", name));
-    for (size_t lookup = 0; lookup < model.lookups.size(); ++lookup) {
+    for (size_t feature = model.schema.inputs().size(); feature < features; ++feature) {
       const auto is_member = [&](uint32_t column) { return group.test(column); };
-      if (std::ranges::all_of(model.lookups[lookup].columns, is_member))
-        group.set(columns + lookup);
+      if (std::ranges::all_of(input_columns(model, feature), is_member)) group.set(feature);
     }
   }
   return groups;

@@ -18,6 +18,7 @@
 #include "features/constraints.hpp"
 #include "features/encoding_cuts.hpp"
 #include "features/first_gradients.hpp"
+#include "features/word_scores.hpp"
 #include "model/lookup.hpp"
 #include "runtime/parallel.hpp"
 #include "runtime/stage_timer.hpp"
@@ -30,6 +31,7 @@ constexpr size_t few_categories = 32;
 constexpr size_t most_split_categories = 255;
 constexpr uint32_t encoding_folds = 5;
 constexpr int coarse_bins = 32;
+constexpr int score_bins = 64;
 /// A precise encoding may have this many times `max_bins`.
 constexpr size_t most_refinement = 16;
 constexpr size_t most_encoded_outputs = 16;
@@ -99,7 +101,37 @@ class Encoder {
     }
   }
 
+  void score_words() {
+    const Schema& schema = problem_.start.schema;
+    static_assert(encoding_folds <= most_score_folds);
+    RowVector<uint8_t> folds(bins_.rows);
+    for (uint32_t row = 0; row < bins_.rows; ++row) folds[row] = fold_of(row);
+    for (uint32_t column = 0; column < schema.inputs().size(); ++column) {
+      const std::vector<uint64_t> words = words_of(schema, column);
+      if (words.empty()) continue;
+      const WordRows rows(bins_, words);
+      for (const size_t output : outputs_) {
+        WordScore score = fit_word_score(rows, gradients_[output], folds, cluster_);
+        append(
+            {.name = fmt::format("score({}{})", schema.columns[column].name, output_name(output)),
+             .columns = {column},
+             .keys = words,
+             .values = std::move(score.weights),
+             .scores_words = true},
+            coarse_cuts(score.out_of_fold, score_bins), score.out_of_fold);
+      }
+    }
+    keep_telling_words(schema, encoded_gradients(), data_);
+  }
+
  private:
+  [[nodiscard]] std::vector<std::span<const Gradient>> encoded_gradients() const {
+    std::vector<std::span<const Gradient>> gradients;
+    gradients.reserve(outputs_.size());
+    for (const size_t output : outputs_) gradients.emplace_back(gradients_[output]);
+    return gradients;
+  }
+
   void encode_pairs(std::span<const uint32_t> categorical) {
     const std::vector<Column>& columns = problem_.start.schema.columns;
     const std::vector<BitField> together = interaction_groups(parameters_.tree, problem_.start);
@@ -111,10 +143,7 @@ class Encoder {
       return (has_many_categories(columns[first]) || has_many_categories(columns[second])) &&
              (together.empty() || std::ranges::any_of(together, has_both));
     };
-    std::vector<std::span<const Gradient>> gradients;
-    gradients.reserve(outputs_.size());
-    for (const size_t output : outputs_) gradients.emplace_back(gradients_[output]);
-
+    const std::vector<std::span<const Gradient>> gradients = encoded_gradients();
     const size_t features_each = outputs_.size() + 1;
     size_t features = 0;
     size_t keys = 0;
@@ -246,7 +275,8 @@ class Encoder {
     return values;
   }
 
-  [[nodiscard]] std::vector<float> coarse_cuts(std::span<const float> values) const {
+  [[nodiscard]] std::vector<float> coarse_cuts(std::span<const float> values,
+                                               int most_bins = coarse_bins) const {
     constexpr uint32_t sample_size = 1 << 14;
     std::vector<ColumnSample> sample(1);
     const uint32_t rows = data_.targets.all_rows();
@@ -261,7 +291,7 @@ class Encoder {
       if (row < values.size()) sample[0].values.push_back(values[row]);
     }
     sample[0].values = cluster_.allgather(sample[0].values);
-    const int bins = std::min(coarse_bins, *parameters_.tree.max_bins);
+    const int bins = std::min(most_bins, *parameters_.tree.max_bins);
     return binner_->choose_cuts(sample, bins - 1).front();
   }
 
@@ -291,10 +321,17 @@ void add_target_encodings(const Parameters& parameters, Problem& problem, Device
   for (size_t lookup = problem.retired_lookups; lookup < problem.start.lookups.size(); ++lookup) {
     append_feature(problem.training.data.bins, {}, {});
   }
-  if (*parameters.tree.categories == Categories::target &&
-      std::ranges::any_of(problem.start.schema.columns, has_many_categories)) {
-    const StageTimer timer("target encoding");
-    Encoder(parameters, problem, device).encode();
+  const Schema& schema = problem.start.schema;
+  const bool encodes = *parameters.tree.categories == Categories::target &&
+                       std::ranges::any_of(schema.columns, has_many_categories);
+  if (encodes || schema.has_words()) {
+    StageTimer timer("target encoding");
+    Encoder encoder(parameters, problem, device);
+    if (encodes) encoder.encode();
+    if (schema.has_words()) {
+      timer.next("word scores");
+      encoder.score_words();
+    }
   }
   if (problem.validation) add_lookup_features(problem, problem.validation->data);
 }
@@ -303,6 +340,11 @@ void add_lookup_features(const Problem& problem, Dataset& unseen) {
   const std::vector<uint32_t>* grouped_by = nullptr;
   CategoryGroups groups;
   for (const LookupFeature& lookup : problem.start.lookups) {
+    if (lookup.scores_words) {
+      append_feature(unseen.bins, problem.training.data.bins.cuts.cuts(unseen.bins.columns.size()),
+                     WordRows(unseen.bins, lookup.keys).scores(lookup));
+      continue;
+    }
     if (grouped_by == nullptr || *grouped_by != lookup.columns) {
       grouped_by = &lookup.columns;
       groups = group_by_categories(unseen, lookup.columns);

@@ -5,10 +5,12 @@
 #include <algorithm>
 #include <array>
 
+#include "data/ranked_cells.hpp"
+
 namespace boostbin {
 
 std::string_view name_of(ColumnType type) {
-  constexpr std::array<std::string_view, 3> names{"number", "date", "category"};
+  constexpr std::array<std::string_view, 4> names{"number", "date", "category", "text"};
   return names[static_cast<size_t>(type)];
 }
 
@@ -19,10 +21,18 @@ const std::string& feature_name(const Model& model, uint32_t feature) {
 }
 
 std::vector<uint32_t> input_columns(const Model& model, uint32_t feature) {
-  const size_t columns = model.schema.columns.size();
-  if (feature < columns) return {feature};
-  const auto [first, last] = std::ranges::minmax(model.lookups[feature - columns].columns);
+  const std::vector<Column>& columns = model.schema.columns;
+  if (feature < columns.size() && !columns[feature].derivation) return {feature};
+  const auto [first, last] = std::ranges::minmax(
+      feature < columns.size() ? columns[feature].derivation->columns
+                               : model.lookups[feature - columns.size()].columns);
   return first == last ? std::vector{first} : std::vector{first, last};
+}
+
+double threshold_of(const Model& model, const Node& split) {
+  const std::vector<Column>& columns = model.schema.columns;
+  if (split.feature >= columns.size()) return split.threshold;
+  return ranked_value(columns[split.feature].edges, split.threshold);
 }
 
 Names output_labels(const Model& model) {

@@ -28,4 +28,21 @@ float look_up_row(const LookupFeature& feature, auto&& cell_of) {
   return look_up(feature, key);
 }
 
+/// What each word of a text counts for, so that a long text weighs no more than a short one.
+inline double word_scale(size_t words) {
+  return words == 0 ? 0 : 1 / std::sqrt(static_cast<double>(words));
+}
+
+/// A row's word score. Its words must come in the order of their keys.
+struct WordSum {
+  double sum = 0;
+  size_t words = 0;
+
+  void add(float weight) {
+    sum += weight;
+    ++words;
+  }
+  [[nodiscard]] float score() const { return static_cast<float>(sum * word_scale(words)) + 0.0F; }
+};
+
 }  // namespace boostbin

@@ -14,6 +14,7 @@ std::optional<bool> fixed_side(const Model& model, const Node& split, FixedCell 
   float cell = fixed.cell;
   if (split.feature >= columns.size()) {
     const LookupFeature& lookup = model.lookups[split.feature - columns.size()];
+    if (lookup.scores_words) return {};
     if (lookup.columns.front() != fixed.column || lookup.columns.back() != fixed.column) return {};
     cell = look_up_row(lookup, [&](uint32_t) { return fixed.cell; });
   } else if (split.feature != fixed.column) {

@@ -12,16 +12,20 @@
 
 namespace boostbin {
 
-/// A numeric feature looked up from the categories of one column, or of two together.
+/// A numeric feature that was fitted to the labels: a target encoding, which is looked up by the
+/// categories of one column or two, or a word score, which adds up what each word of a text gives.
 struct LookupFeature {
   std::string name;
-  /// One or two categorical columns of the schema.
+  /// Input columns: one or two of categories, or the one whose words are scored.
   std::vector<uint32_t> columns;
-  /// Rising. Each column adds a 32-bit digit, the first the higher: 0 for a gap, else category + 1.
+  /// Rising. Each column adds a 32-bit digit, the first the higher: 0 if missing, else category
+  /// + 1.
   std::vector<uint64_t> keys;
   std::vector<float> values;
   /// The value for a key that is not listed.
   float fallback = 0;
+  /// If so, the keys are the numbers of the schema's columns for those words.
+  bool scores_words = false;
 
   bool operator==(const LookupFeature&) const = default;
 };

@@ -67,21 +67,34 @@ ByteWriter lookup_section(const std::vector<LookupFeature>& lookups) {
   return writer;
 }
 
-void read_lookups(ByteReader& reader, Model& model) {
+/// `scoring` says which of them score words, if any do.
+void read_lookups(ByteReader& reader, Model& model, std::span<const uint8_t> scoring) {
   const auto is_categorical = [&](uint32_t column) {
     return column < model.schema.columns.size() &&
            model.schema.columns[column].type == ColumnType::category;
   };
   model.lookups.resize(reader.get_count(8));
+  reader.require(scoring.empty() || scoring.size() == model.lookups.size(),
+                 "the word scores do not match the lookups");
   for (LookupFeature& lookup : model.lookups) {
     lookup.name = reader.get_text();
     lookup.columns = reader.get_array<uint32_t>();
     lookup.keys = reader.get_array<uint64_t>();
     lookup.values = reader.get_array<float>();
     lookup.fallback = reader.get<float>();
-    reader.require((lookup.columns.size() == 1 || lookup.columns.size() == 2) &&
-                       std::ranges::all_of(lookup.columns, is_categorical),
-                   "a lookup is not on one or two categorical columns");
+    lookup.scores_words = !scoring.empty() && scoring[&lookup - model.lookups.data()] != 0;
+    const auto is_own_word = [&](uint64_t key) {
+      return model.schema.is_word(key) &&
+             model.schema.columns[key].derivation->columns == lookup.columns;
+    };
+    reader.require(!lookup.scores_words ||
+                       (!lookup.keys.empty() && std::ranges::all_of(lookup.keys, is_own_word) &&
+                        all_finite(lookup.values)),
+                   "a word score is not of its column's words");
+    reader.require(
+        lookup.scores_words || ((lookup.columns.size() == 1 || lookup.columns.size() == 2) &&
+                                std::ranges::all_of(lookup.columns, is_categorical)),
+        "a lookup is not on one or two categorical columns");
     reader.require(lookup.keys.size() == lookup.values.size() && strictly_rises(lookup.keys),
                    "a lookup's keys are out of order, or do not match its values");
   }
@@ -161,8 +174,16 @@ std::string encode_model(const Model& model) { return encode_model(model, model.
 std::string encode_model(const Model& model, std::string_view settings) {
   ContainerWriter container(model_kind);
   container.add("SCHM", schema_section(model.schema));
-  if (const auto notation = notation_section(model.schema)) container.add("CELL", *notation);
+  for (const auto& [tag, section] : further_schema_sections(model.schema))
+    container.add(tag, section);
   container.add("TASK", task_section(model, settings));
+  if (std::ranges::any_of(model.lookups, &LookupFeature::scores_words)) {
+    ByteWriter scoring;
+    scoring.put_count(model.lookups.size());
+    for (const LookupFeature& lookup : model.lookups)
+      scoring.put<uint8_t>(lookup.scores_words ? 1 : 0);
+    container.add("WORD", scoring);
+  }
   container.add("LOOK", lookup_section(model.lookups));
   container.add("TREE", tree_section(model.trees));
   return std::move(container).finish();
@@ -171,10 +192,12 @@ std::string encode_model(const Model& model, std::string_view settings) {
 Model decode_model(std::string_view bytes, const std::string& path, Checksum checksum) {
   ContainerReader container(bytes, model_kind, path, checksum);
   Model model;
-  container.read_section("SCHM", read_schema, model.schema);
-  if (container.has("CELL")) container.read_section("CELL", read_notation, model.schema);
+  model.schema = read_schema(container);
   container.read_section("TASK", read_task, model);
-  container.read_section("LOOK", read_lookups, model);
+  const auto scoring = container.has("WORD") ? container.section("WORD").get_array<uint8_t>()
+                                             : std::vector<uint8_t>();
+  container.read_section(
+      "LOOK", [&](ByteReader& reader, Model& into) { read_lookups(reader, into, scoring); }, model);
   container.read_section("TREE", read_trees, model);
   container.finish();
   return model;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <limits>
 
+#include "base/check.hpp"
 #include "model/lookup.hpp"
 
 namespace boostbin {
@@ -17,7 +18,7 @@ std::vector<bool> features_read(const Model& model, std::span<const Tree> trees)
     }
   }
   for (size_t lookup = 0; lookup < model.lookups.size(); ++lookup) {
-    if (!read[columns + lookup]) continue;
+    if (!read[columns + lookup] || model.lookups[lookup].scores_words) continue;
     for (const uint32_t column : model.lookups[lookup].columns) read[column] = true;
   }
   return read;
@@ -35,7 +36,12 @@ TileLayout::TileLayout(const Model& model, std::span<const Tree> trees)
     slots_[feature] = categories_.size();
     categories_.emplace_back();
     if (feature >= columns.size()) {
-      lookups_.push_back(model.lookups[feature - columns.size()]);
+      const LookupFeature& lookup = lookups_.emplace_back(model.lookups[feature - columns.size()]);
+      std::vector<float>& weights =
+          word_weights_.emplace_back(lookup.scores_words ? columns.size() : 0, NAN);
+      for (size_t word = 0; lookup.scores_words && word < lookup.keys.size(); ++word) {
+        weights[lookup.keys[word]] = lookup.values[word];
+      }
       continue;
     }
     columns_.push_back(feature);
@@ -84,14 +90,26 @@ void Tile::copy_dense() {
   }
 }
 
+// Straight from the block, as slots for every word would not fit in cache.
+float Tile::score_words(std::span<const float> weights, size_t row) const {
+  WordSum sum;
+  const uint32_t end = block_.row_starts[first_row_ + row + 1];
+  for (uint32_t entry = block_.row_starts[first_row_ + row]; entry < end; ++entry) {
+    if (const float weight = weights[block_.columns[entry]]; !std::isnan(weight)) sum.add(weight);
+  }
+  return sum.score();
+}
+
 void Tile::look_up_rows() {
-  size_t slot = layout_.columns_.size();
-  for (const LookupFeature& lookup : layout_.lookups_) {
+  for (size_t index = 0; index < layout_.lookups_.size(); ++index) {
+    const LookupFeature& lookup = layout_.lookups_[index];
+    BOOSTBIN_CHECK(!lookup.scores_words || block_.is_sparse());
+    float* const values = &cells_[(layout_.columns_.size() + index) * capacity_];
     for (size_t row = 0; row < rows_; ++row) {
-      cells_[(slot * capacity_) + row] = look_up_row(
-          lookup, [&](uint32_t source) { return column(layout_.slot_of(source))[row]; });
+      const auto cell_of = [&](uint32_t source) { return column(layout_.slot_of(source))[row]; };
+      values[row] = lookup.scores_words ? score_words(layout_.word_weights_[index], row)
+                                        : look_up_row(lookup, cell_of);
     }
-    ++slot;
   }
 }
 

@@ -35,6 +35,8 @@ class TileLayout {
   /// The first slots hold these columns, and the rest these lookups.
   std::vector<uint32_t> columns_;
   std::vector<LookupFeature> lookups_;
+  /// For each of those that scores words, the weight of every column, or NaN.
+  std::vector<std::vector<float>> word_weights_;
   float absent_ = 0;
 };
 
@@ -58,6 +60,7 @@ class Tile {
  private:
   void copy_dense();
   void visit_entries(auto&& visit);
+  [[nodiscard]] float score_words(std::span<const float> weights, size_t row) const;
   void look_up_rows();
 
   const TileLayout& layout_;

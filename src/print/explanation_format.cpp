@@ -14,8 +14,8 @@ ExplanationFormat::ExplanationFormat(const Model& model, const ExplanationOutput
     : output_(output),
       outputs_(output_labels(model)),
       output_noun_(model.task().has_classes() ? "class" : "quantile"),
-      top_(std::min(output.top.value_or(0), model.schema.columns.size())) {
-  for (const Column& column : model.schema.columns) columns_.push_back(column.name);
+      top_(std::min(output.top.value_or(0), model.schema.inputs().size())) {
+  for (const Column& column : model.schema.inputs()) columns_.push_back(column.name);
 }
 
 std::string ExplanationFormat::header() const {

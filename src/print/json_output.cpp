@@ -26,12 +26,24 @@ Json metrics_json(const std::vector<MetricValue>& metrics) {
 
 Json columns_json(const Schema& schema) {
   Json list = Json::array();
-  for (const Column& column : schema.columns) {
+  for (const Column& column : schema.inputs()) {
     Json& entry = list.emplace_back();
     entry["name"] = column.name;
     entry["type"] = name_of(column.type);
     entry["has_missing"] = column.has_missing;
     if (column.type == ColumnType::category) entry["categories"] = column.categories;
+  }
+  return list;
+}
+
+Json derived_json(const Schema& schema) {
+  Json list = Json::array();
+  for (const Column& column : std::span(schema.columns).subspan(schema.inputs().size())) {
+    Json& entry = list.emplace_back();
+    entry["name"] = column.name;
+    for (const uint32_t source : column.derivation->columns) {
+      entry["columns"].push_back(schema.columns[source].name);
+    }
   }
   return list;
 }
@@ -70,6 +82,7 @@ Json settings_json(Parameters& settings) {
 Json importances_json(const Model& model) {
   Json list = Json::array();
   for (const Importance& importance : importances(model)) {
+    if (importance.count == 0 && model.schema.is_word(importance.feature)) continue;
     Json& entry = list.emplace_back();
     entry["feature"] = feature_name(model, importance.feature);
     entry["gain"] = importance.gain;
@@ -83,10 +96,10 @@ void add_split(const Model& model, const Node& node, Json& entry) {
   entry["feature"] = feature_name(model, node.feature);
   if (const auto categories = left_category_names(model, node)) {
     entry["categories"] = *categories;
-  } else if (std::isinf(node.threshold)) {
-    entry["threshold"] = node.threshold > 0 ? "inf" : "-inf";
+  } else if (const double threshold = threshold_of(model, node); std::isinf(threshold)) {
+    entry["threshold"] = threshold > 0 ? "inf" : "-inf";
   } else {
-    entry["threshold"] = node.threshold;
+    entry["threshold"] = threshold;
   }
   entry["missing"] = node.missing_goes_left ? "left" : "right";
   entry["left"] = node.left;
@@ -137,6 +150,7 @@ std::string model_json(const Model& model, Parameters settings) {
   json["classes"] = model.schema.classes;
   json["quantiles"] = model.quantiles;
   json["columns"] = columns_json(model.schema);
+  json["derived"] = derived_json(model.schema);
   json["lookups"] = lookups_json(model);
   json["settings"] = settings_json(settings);
   json["importances"] = importances_json(model);

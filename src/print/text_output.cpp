@@ -13,6 +13,7 @@
 #include "text/dates.hpp"
 #include "text/names.hpp"
 #include "text/spelling.hpp"
+#include "transform/derived_names.hpp"
 
 namespace boostbin {
 namespace {
@@ -47,6 +48,9 @@ std::vector<Names> overview_rows(const Model& model) {
   if (model.task().kind == TaskKind::quantiles) {
     rows.push_back({"quantiles", fmt::format("{}", fmt::join(model.quantiles, ", "))});
   }
+  if (model.schema.inputs().size() < model.schema.columns.size()) {
+    rows.push_back({"derived", derived_summary(model.schema)});
+  }
   rows.push_back({"intercept", fmt::format("{:.6g}", fmt::join(model.intercepts, ", "))});
   rows.push_back({"rounds", std::to_string(model.rounds())});
   rows.push_back({"trees", std::to_string(model.trees.size())});
@@ -56,7 +60,7 @@ std::vector<Names> overview_rows(const Model& model) {
 
 std::vector<Names> column_rows(const Schema& schema) {
   std::vector<Names> rows{{"column", "type", "missing", "categories"}};
-  for (const Column& column : schema.columns) {
+  for (const Column& column : schema.inputs()) {
     Names& row = rows.emplace_back(
         Names{column.name, std::string(name_of(column.type)), column.has_missing ? "yes" : "no"});
     if (column.categories.empty()) continue;
@@ -102,8 +106,11 @@ std::string test_text(const Model& model, const Node& node, size_t most_names) {
   const std::vector<Column>& columns = model.schema.columns;
   const bool is_date =
       node.feature < columns.size() && columns[node.feature].type == ColumnType::date;
-  return fmt::format("{} <= {}{}", name, node.threshold,
-                     is_date ? fmt::format(" ({})", date_text(node.threshold)) : "");
+  const double threshold = threshold_of(model, node);
+  return fmt::format(
+      "{} <= {}{}", name,
+      threshold == node.threshold ? fmt::to_string(node.threshold) : fmt::to_string(threshold),
+      is_date ? fmt::format(" ({})", date_text(threshold)) : "");
 }
 
 /// What sends a row left, or what a leaf adds.

@@ -17,7 +17,7 @@ void check_libsvm_fits(const Source& source, const Schema& schema, const Roles& 
     throw DataError(fmt::format("{}: LibSVM has {}", source.name(), cause),
                     "give this data as CSV with a header");
   };
-  for (const Column& column : schema.columns) {
+  for (const Column& column : schema.inputs()) {
     if (!numbered_name(column.name, 'f')) {
       fail(fmt::format("only columns such as 'f1', but the model needs {}", shown(column.name)));
     }
@@ -129,7 +129,7 @@ std::string ColumnFinder::inventory() const {
 
 Names expected_names(const Schema& schema, const Roles& roles) {
   Names names;
-  for (const Column& column : schema.columns) names.push_back(column.name);
+  for (const Column& column : schema.inputs()) names.push_back(column.name);
   for_each_role(
       [&](std::string_view /*key*/, const std::string& name) {
         if (!name.empty()) names.push_back(name);
@@ -188,7 +188,7 @@ void bind_columns(Source& source, const Schema& schema, Roles roles) {
   };
 
   source.features.clear();
-  for (const Column& feature : schema.columns) {
+  for (const Column& feature : schema.inputs()) {
     if (source.layout.is_sparse()) break;
     const auto column = owned(feature.name, finder.find_first(feature.name));
     if (!column) {

@@ -17,6 +17,14 @@ namespace {
 /// What an observer sees of a block under a resolved schema. Counts its categories on the way.
 void observe_resolved(const RowBlock& block, const Schema& schema, SurveyObserver& observer,
                       std::vector<Survey::ColumnFacts>& facts) {
+  if (schema.has_words()) {
+    for (size_t entry = 0; entry < block.values.size(); ++entry) {
+      std::vector<uint32_t>& rows = facts[block.columns[entry]].category_rows;
+      if (!rows.empty() && !std::isnan(block.values[entry]))
+        ++rows[static_cast<size_t>(block.values[entry])];
+    }
+    return;
+  }
   RowBlock seen{.first_row = block.first_row,
                 .rows = block.rows,
                 .row_starts = block.row_starts,
@@ -74,7 +82,7 @@ class Table::State {
   }
 
   Survey survey(const Schema& schema, ObjectiveKind objective, SurveyObserver* observer) {
-    Survey survey{.schema = schema, .objective = objective};
+    Survey survey{.schema = schema, .objective = objective, .is_observed = !schema.has_words()};
     for (const Source& source : sources_) add_weight_file(source.name(), survey.schema.roles);
     if (observer != nullptr) survey.columns = blank_facts(schema);
     const SchemaIndex schema_index(schema);

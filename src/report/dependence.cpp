@@ -6,7 +6,9 @@
 #include <map>
 #include <numeric>
 
+#include "data/ranked_cells.hpp"
 #include "model/facts.hpp"
+#include "model/importance.hpp"
 #include "model/mean_margins.hpp"
 #include "report/chart.hpp"
 #include "report/html.hpp"
@@ -143,6 +145,12 @@ class DependenceCards {
       }
       series.push_back(line);
     }
+    for (Series& drawn : series) {
+      for (Point& point : drawn.points) {
+        if (!column.edges.empty())
+          point.x = ranked_value(column.edges, static_cast<float>(point.x));
+      }
+    }
     std::string caption;
     if (column.has_missing && model_.outputs() == 1) {
       caption = fmt::format("Where it is missing: {}.", rounded(changes_at(index, {NAN})[0][0]));
@@ -191,15 +199,31 @@ class DependenceCards {
   std::vector<double> usual_;
 };
 
+/// Text has no values to try. A date is followed by its calendar parts, which each move alone.
+std::vector<uint32_t> plotted_columns(const Model& model, std::span<const uint32_t> inputs) {
+  const std::vector<Column>& columns = model.schema.columns;
+  const std::vector<Importance> by_gain = importances(model);
+  std::vector<uint32_t> plotted;
+  for (const uint32_t input : inputs.first(std::min(inputs.size(), most_plots))) {
+    if (columns[input].type != ColumnType::text) plotted.push_back(input);
+    for (const Importance& part : by_gain) {
+      if (part.count == 0 || part.feature >= model.schema.first_word()) continue;
+      const std::optional<Derivation>& derivation = columns[part.feature].derivation;
+      if (derivation && derivation->columns.front() == input) plotted.push_back(part.feature);
+    }
+  }
+  plotted.resize(std::min(plotted.size(), most_plots));
+  return plotted;
+}
+
 }  // namespace
 
 std::string dependence_section(const Model& model, const Predictor& predictor, const Sample* sample,
                                const std::vector<uint32_t>& columns) {
   const DependenceCards drawer(model, predictor, sample);
   std::string cards;
-  for (const uint32_t column : std::span(columns).first(std::min(columns.size(), most_plots))) {
-    cards += drawer.draw(column);
-  }
+  for (const uint32_t column : plotted_columns(model, columns)) cards += drawer.draw(column);
+  if (cards.empty()) return {};
   std::string lead = "How the mean margin changes if every row is given one value. ";
   lead += sample != nullptr ? "Grey bars show where the rows lie."
                             : "The trees' covers stand in for the training rows.";

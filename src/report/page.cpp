@@ -42,7 +42,7 @@ std::string header(const Subject& subject, const Learning* learning) {
     }
   }
   if (subject.data) tiles += tile("rows", grouped(subject.data->count));
-  tiles += tile("columns", grouped(subject.model.schema.columns.size())) +
+  tiles += tile("columns", grouped(subject.model.schema.inputs().size())) +
            tile("rounds", grouped(subject.model.rounds())) +
            tile("leaves", grouped(count_leaves(subject.model)));
   return fmt::format(
@@ -54,14 +54,14 @@ std::string header(const Subject& subject, const Learning* learning) {
 std::string columns_card(const Schema& schema) {
   constexpr size_t most_listed = 60;
   std::string html = "<tr><th>Column</th><th>Type</th><th>Missing</th><th>Categories</th></tr>\n";
-  for (const Column& column : schema.columns | std::views::take(most_listed)) {
+  for (const Column& column : schema.inputs() | std::views::take(most_listed)) {
     html +=
         fmt::format("<tr><td>{}</td><td>{}</td><td>{}</td><td>{}</td></tr>\n", escaped(column.name),
                     name_of(column.type), column.has_missing ? "yes" : "no",
                     column.categories.empty() ? "" : grouped(column.categories.size()));
   }
   return card("Columns",
-              schema.columns.size() > most_listed
+              schema.inputs().size() > most_listed
                   ? fmt::format("The first {}. 'boostbin inspect' lists them all.", most_listed)
                   : "",
               fmt::format(R"(<div class="scroll"><table class="list">{}</table></div>)", html));
@@ -111,6 +111,7 @@ std::string page(const Subject& subject) {
   if (subject.data)
     body += shap_section(model, sample.emplace(*subject.data, model.schema), columns);
   body += dependence_section(model, predictor, sample ? &*sample : nullptr, columns);
+  body += words_section(model, sample ? &*sample : nullptr);
   body += importance_section(model);
   body += learning_section(model, learning);
   body += section("The model", "", columns_card(model.schema) + settings_card(model.settings));

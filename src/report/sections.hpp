@@ -36,6 +36,9 @@ std::string learning_section(const Model& model, const std::vector<Learning>& ta
 
 std::string fit_section(const Model& model, const Rows& rows, const std::vector<double>& margins);
 
+/// Empty unless trees read a word score.
+std::string words_section(const Model& model, const Sample* sample);
+
 std::string importance_section(const Model& model);
 
 /// The input columns that trees read, by falling gain.

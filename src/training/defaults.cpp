@@ -4,6 +4,7 @@
 #include <cmath>
 #include <vector>
 
+#include "config/settings.hpp"
 #include "features/first_gradients.hpp"
 #include "objective/objective.hpp"
 #include "objective/row_sums.hpp"
@@ -53,10 +54,6 @@ double row_hessian(const TaskParameters& task, const Problem& problem) {
 }
 
 }  // namespace
-
-bool is_automatic(const BoostingParameters& boosting) {
-  return boosting.automatic.given() ? *boosting.automatic : !boosting.rounds.given();
-}
 
 Plan make_plan(const Parameters& parameters, const Problem& problem) {
   const ObjectiveKind objective = problem.start.objective;

@@ -7,8 +7,6 @@
 
 namespace boostbin {
 
-bool is_automatic(const BoostingParameters& boosting);
-
 /// Fills in what the objective, the booster and `max_leaves` imply.
 Plan make_plan(const Parameters& parameters, const Problem& problem);
 

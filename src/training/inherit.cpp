@@ -121,6 +121,12 @@ Parameters with_inherited_settings(Parameters parameters, Model& initial) {
   parameters.task.huber_delta.suggest(*before.task.huber_delta);
   parameters.task.tweedie_power.suggest(*before.task.tweedie_power);
   parameters.task.class_weight.suggest(*before.task.class_weight);
+  for (auto [key, member] :
+       {std::pair{"text", &ColumnParameters::text}, {"derive", &ColumnParameters::derive}}) {
+    Setting<Names>& given = parameters.columns.*member;
+    if (given.given() && *given != *(before.columns.*member)) refuse_change(key);
+    given = *(before.columns.*member);
+  }
   inherit_cells(before.cells, initial.schema, parameters.cells);
   inherit_columns(before.columns, initial.schema, parameters.columns);
   inherit_constraint("monotone", before.tree.monotone, parameters.tree.monotone);

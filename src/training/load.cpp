@@ -16,7 +16,9 @@
 #include "boostbin/error.hpp"
 #include "boosting/boosting_run.hpp"
 #include "boosting/memory_budget.hpp"
+#include "cache/derived.hpp"
 #include "cache/settings.hpp"
+#include "config/derive.hpp"
 #include "config/settings.hpp"
 #include "model/model_file.hpp"
 #include "predict/predictor.hpp"
@@ -72,6 +74,10 @@ std::pair<Survey, CutMatrix> survey_and_cut(Table& table, const Parameters& para
   Survey survey =
       known ? table.survey(known->schema, known->objective, &sketch) : table.survey(sketch);
   check_scale(parameters, survey.objective, *survey.shard.cluster);
+  if (!survey.is_observed) {
+    sketch.restart(survey);
+    table.read(survey, [&](const RowBlock& block) { sketch.observe_resolved(block, survey); });
+  }
   sketch.merge_counts(survey);
   if (sketch.must_see_again()) {
     table.read(survey, [&](const RowBlock& block) { sketch.observe_again(block, survey); });
@@ -96,22 +102,32 @@ Problem start_problem(const Loader& loader, const Parameters& parameters, Model 
   return problem;
 }
 
+Derive derived_kinds(const Schema& schema) {
+  const std::span<const Column> inputs = schema.inputs();
+  return {.calendar = inputs.size() < schema.first_word(),
+          .words = schema.has_words() ||
+                   std::ranges::count(inputs, ColumnType::text, &Column::type) != 0};
+}
+
 Problem load_cache(const Loader& loader, const Parameters& parameters, const CacheFile& cache) {
   Cluster& cluster = loader.cluster;
   const CacheHeader& header = cache.header();
   // It holds the checksum of every page.
   require_same_file(cluster, cache.path(), [&] { return encode_cache_header(header); });
-  Model start{.schema = header.schema, .objective = *parameters.task.objective};
+  const std::vector<uint32_t> wanted = columns_to_use(header.schema, parameters);
+  Model start{.schema = with_columns(header.schema, wanted),
+              .objective = *parameters.task.objective};
   start.schema.missing = *parameters.cells.missing;
   log::info("data: {} from a bin cache; columns: {}; objective: {}", counted(header.rows, "row"),
-            start.schema.columns.size(), name_of(start.objective));
+            start.schema.inputs().size(), name_of(start.objective));
   check_scale(parameters, start.objective, cluster);
-  Problem problem = start_problem(loader, parameters, std::move(start), header.cuts, header.rows,
-                                  *loader.device.make_binner(), {});
+  Problem problem = start_problem(loader, parameters, std::move(start), header.cuts.subset(wanted),
+                                  header.rows, *loader.device.make_binner(), {});
   expect_arrays(header.schema.columns.size() + (2 * worker_count()));
   const auto cut = [&](size_t rank) { return header.rows * rank / cluster.size(); };
   Dataset& data = problem.training.data;
   data = cache.read(cut(cluster.rank()), cut(cluster.rank() + 1));
+  if (wanted.size() < header.schema.columns.size()) data.bins.keep_features(wanted);
   data.targets.shard = shard_of(cluster, data.bins.rows);
   return problem;
 }
@@ -191,6 +207,9 @@ Loaded Loader::load(Parameters parameters) const {
   }
   if (problem.start.task().kind == TaskKind::ranking) keep_queries_whole(problem.training);
 
+  // The settings that `auto` logs give `rounds`, and must still derive the same.
+  if (is_automatic(parameters.boosting))
+    parameters.columns.derive.suggest(derived_kinds(problem.start.schema).spelt());
   Plan plan = make_plan(parameters, problem);
   // The defaults may have changed since.
   if (earlier != nullptr) plan = Plan{filled_from(plan, earlier->settings)};

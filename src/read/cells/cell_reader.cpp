@@ -77,7 +77,7 @@ Diagnosis diagnose_number(std::string_view text, const CellNotation& notation,
 
 void apply_cell_keys(const CellParameters& keys, Schema& schema) {
   if (keys.missing.given()) schema.missing = *keys.missing;
-  if (keys.absent.given()) schema.absent = *keys.absent;
+  if (keys.absent.given() && !schema.has_words()) schema.absent = *keys.absent;
   if (!keys.date_format.given() || *keys.date_format == schema.date_format) return;
   check_date_format(*keys.date_format);
   schema.date_format = *keys.date_format;

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "boostbin/error.hpp"
+#include "data/ranked_cells.hpp"
 #include "read/cells/plain_decimals.hpp"
 #include "runtime/log.hpp"
 #include "runtime/parallel.hpp"
@@ -63,9 +64,10 @@ void RowCounter::number(RowBlock& block, const Rows& rows, const Source& source,
   if (limited && rows_ > max_table_rows) fail_too_many_rows(source);
 }
 
-SchemaIndex::SchemaIndex(const Schema& indexed) : schema(indexed) {
-  for (uint32_t index = 0; index < schema.columns.size(); ++index) {
+SchemaIndex::SchemaIndex(const Schema& indexed) : schema(indexed), deriver(indexed) {
+  for (uint32_t index = 0; index < schema.inputs().size(); ++index) {
     const Column& column = schema.columns[index];
+    has_ranked_columns |= !column.edges.empty();
     if (column.type == ColumnType::category) categories.try_emplace(index, column.categories);
     if (const auto number = numbered_name(column.name, 'f')) sparse_columns.set(*number, index);
   }
@@ -101,18 +103,25 @@ void Conversion::convert_dense(Worker& worker, const Source& source) const {
   RowBlock& block = worker.block;
   block.row_starts.clear();
   block.columns.clear();
-  block.values.resize(schema_.columns.size() * block.rows);
-  for (size_t index = 0; index < schema_.columns.size() && block.rows != 0; ++index) {
+  block.values.resize(schema_.first_word() * block.rows);
+  if (block.rows == 0) return;
+  for (size_t index = 0; index < source.features.size(); ++index) {
     const Column& column = schema_.columns[index];
     const Cells cells = worker.rows.feature(source.features[index], column.type);
     const CellReader& reader = source.cells.for_column(cells.is_typed);
     float* const values = block.values.data() + (index * block.rows);
     if (column.type == ColumnType::category) {
       convert_categories(worker, cells, index, reader, values);
-    } else {
+    } else if (column.type != ColumnType::text) {
       convert_numbers(worker, cells, index, reader, values);
     }
+    if (index_.deriver.reads_text(index)) {
+      index_.deriver.read_text(
+          index, worker.rows.feature(source.features[index], ColumnType::category), reader,
+          worker.inputs, column.type == ColumnType::text ? values : nullptr);
+    }
   }
+  index_.deriver.complete(block, worker.inputs);
 }
 
 void Conversion::convert_numbers(Worker& worker, const Cells& cells, size_t column,
@@ -133,6 +142,10 @@ void Conversion::convert_numbers(Worker& worker, const Cells& cells, size_t colu
   }
   worker.missing_count[column] += tally.missing_count;
   round_to_floats(worker.numbers, values);
+  const std::vector<double>& edges = schema_.columns[column].edges;
+  for (size_t row = 0; row < cells.size() && !edges.empty(); ++row)
+    values[row] = ranked_cell(edges, worker.numbers[row]);
+  if (type == ColumnType::date) worker.inputs.dates[column].swap(worker.numbers);
 }
 
 void Conversion::convert_categories(Worker& worker, const Cells& cells, size_t column,
@@ -155,6 +168,8 @@ void Conversion::convert_categories(Worker& worker, const Cells& cells, size_t c
     check_text(cells[row], name);
     if (const auto code = categories.find_category(text)) {
       values[row] = static_cast<float>(*code);
+    } else if (index_.deriver.reads_text(column)) {
+      continue;  // New texts are to be expected, and their words still count.
     } else if (strict_) {
       fail_cell(cells[row], name,
                 fmt::format("the category {} was not seen in training", shown(text)),
@@ -181,6 +196,10 @@ void Conversion::convert_sparse(Worker& worker, const Source& source) const {
   block.columns.swap(entries.indices);
   block.values.resize(entries.values.size());
   round_to_floats(entries.values, block.values.data());
+  for (size_t entry = 0; index_.has_ranked_columns && entry < block.values.size(); ++entry) {
+    const std::vector<double>& edges = schema_.columns[block.columns[entry]].edges;
+    if (!edges.empty()) block.values[entry] = ranked_cell(edges, entries.values[entry]);
+  }
 
   for (size_t entry = 0; nans != 0 && entry < block.values.size(); ++entry) {
     if (std::isnan(block.values[entry])) ++worker.missing_count[block.columns[entry]];

@@ -8,6 +8,7 @@
 
 #include "data/row_block.hpp"
 #include "data/schema.hpp"
+#include "read/cells/deriver.hpp"
 #include "read/cells/index_map.hpp"
 #include "read/rows.hpp"
 #include "read/source.hpp"
@@ -40,6 +41,8 @@ struct SchemaIndex {
   std::map<uint32_t, NameIndex> categories;
   /// From a sparse entry's index to its column.
   IndexMap sparse_columns;
+  bool has_ranked_columns = false;
+  Deriver deriver;
 };
 
 /// Turns chunks into blocks under a resolved schema.
@@ -54,6 +57,7 @@ class Conversion {
     SparseEntries entries;
     std::vector<double> numbers;
     std::vector<uint32_t> codes;
+    Deriver::Inputs inputs;
     /// For each column, over all chunks so far.
     std::vector<uint64_t> missing_count;
     std::vector<uint64_t> unseen;

@@ -209,25 +209,20 @@ PlainTally parse_plain_decimals(const Cells& column, char decimal_mark, double* 
           .other = hn::GetLane(hn::SumOfLanes(tag, hn::Sub(failed, empty)))};
 }
 
-bool round_to_floats(std::span<const double> values, float* rounded) {
-  const RealTag tag;
+void round_to_floats(std::span<const double> values, float* rounded) {
   size_t index = 0;
-  auto large = hn::FirstN(tag, 0);
 #if HWY_TARGET != HWY_SCALAR  // Highway's scalar DemoteTo stops short of infinity.
+  const RealTag tag;
   const hn::Rebind<float, RealTag> float_tag;
   for (; index + hn::Lanes(tag) <= values.size(); index += hn::Lanes(tag)) {
     const auto value = hn::LoadU(tag, values.data() + index);
-    large = hn::Or(large, hn::Ge(hn::Abs(value), hn::Set(tag, exact_float_limit)));
     hn::StoreU(hn::Add(hn::DemoteTo(float_tag, value), hn::Zero(float_tag)), float_tag,
                rounded + index);
   }
 #endif
-  bool any_large = !hn::AllFalse(tag, large);
   for (; index < values.size(); ++index) {
-    any_large |= std::abs(values[index]) >= exact_float_limit;
     rounded[index] = static_cast<float>(values[index]) + 0.0F;
   }
-  return any_large;
 }
 
 }  // namespace boostbin::HWY_NAMESPACE
@@ -243,8 +238,8 @@ PlainTally parse_plain_decimals(const Cells& cells, char decimal_mark, double* v
   return HWY_DYNAMIC_DISPATCH(parse_plain_decimals)(cells, decimal_mark, values);
 }
 
-bool round_to_floats(std::span<const double> values, float* rounded) {
-  return HWY_DYNAMIC_DISPATCH(round_to_floats)(values, rounded);
+void round_to_floats(std::span<const double> values, float* rounded) {
+  HWY_DYNAMIC_DISPATCH(round_to_floats)(values, rounded);
 }
 
 }  // namespace boostbin

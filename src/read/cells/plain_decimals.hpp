@@ -19,10 +19,7 @@ struct PlainTally {
 /// Writes each cell's value, or NaN if it is not a plain decimal.
 PlainTally parse_plain_decimals(const Cells& cells, char decimal_mark, double* values);
 
-/// Above this size, float32 cannot hold every whole number.
-constexpr double exact_float_limit = 0x1p24;
-
-/// Rounds to float32, with -0 as 0. Returns whether any size reaches `exact_float_limit`.
-bool round_to_floats(std::span<const double> values, float* rounded);
+/// Rounds to float32, with -0 as 0.
+void round_to_floats(std::span<const double> values, float* rounded);
 
 }  // namespace boostbin

@@ -56,7 +56,8 @@ class ColumnKeys {
   /// A role already keeps a column from being a feature, so its type is beside the point.
   static bool may_overlap(std::string_view first, std::string_view second) {
     if (second == "ignore") return first != "label";
-    return (second == "numeric" || second == "categorical") && first != "numeric";
+    return (second == "numeric" || second == "categorical" || second == "text") &&
+           first != "numeric";
   }
 
   const Source& source_;
@@ -81,10 +82,12 @@ std::vector<ColumnPlan> choose_features(const Source& first, const ColumnParamet
   for (const std::string& name : *given.ignore) keys.claim_each("ignore", name);
   for (const std::string& name : *given.numeric) keys.claim_each("numeric", name);
   for (const std::string& name : *given.categorical) keys.claim_each("categorical", name);
+  for (const std::string& name : *given.text) keys.claim_each("text", name);
 
   std::vector<ColumnPlan> plans;
   for (size_t column = 0; column < layout.names.size(); ++column) {
-    const bool is_typed = keys[column] == "numeric" || keys[column] == "categorical";
+    const bool is_counted = keys[column] == "categorical" || keys[column] == "text";
+    const bool is_typed = is_counted || keys[column] == "numeric";
     if (!is_typed && !keys[column].empty()) continue;
     if (!is_typed && column == 0 && layout.has_header && layout.unnamed[column]) {
       log::warning(
@@ -99,12 +102,12 @@ std::vector<ColumnPlan> choose_features(const Source& first, const ColumnParamet
           shown(layout.names[column]));
       continue;
     }
-    plans.push_back(
-        {.name = layout.names[column],
-         .type = keys[column] == "categorical" ? ColumnType::category : ColumnType::number,
-         .is_final = keys[column] == "categorical",
-         .given = is_typed,
-         .unnamed = layout.unnamed[column]});
+    plans.push_back({.name = layout.names[column],
+                     .type = is_counted ? ColumnType::category : ColumnType::number,
+                     .is_final = is_counted,
+                     .given = is_typed,
+                     .is_text = keys[column] == "text",
+                     .unnamed = layout.unnamed[column]});
   }
   return plans;
 }

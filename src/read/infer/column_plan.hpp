@@ -19,8 +19,10 @@ struct ColumnPlan {
   CellNotation notation;
   /// Once a type of numbers or dates is final, other text is refused. Until then it is counted.
   bool is_final = false;
-  /// Whether `numeric` or `categorical` names it.
+  /// Whether `numeric`, `categorical` or `text` names it.
   bool given = false;
+  /// Whether `text` names it. Until the end, it is counted as categories.
+  bool is_text = false;
   bool unnamed = false;
   /// Whether the sample is of whole numbers that seldom repeat. Only then are the rest watched.
   bool may_number_rows = false;

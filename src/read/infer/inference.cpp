@@ -13,24 +13,27 @@
 #include "runtime/parallel.hpp"
 #include "text/counted.hpp"
 #include "text/limits.hpp"
+#include "transform/derived_names.hpp"
 
 namespace boostbin {
 namespace {
 
 void log_summary(const Survey& survey, uint64_t missing_count, bool objective_was_given,
                  const std::string& reason) {
-  const std::vector<Column>& columns = survey.schema.columns;
+  const std::span<const Column> columns = survey.schema.inputs();
   const auto count = [&](ColumnType type) {
     return std::ranges::count(columns, type, &Column::type);
   };
   const std::string dates =
       count(ColumnType::date) == 0 ? "" : fmt::format(", {} of dates", count(ColumnType::date));
+  const std::string texts =
+      count(ColumnType::text) == 0 ? "" : fmt::format(", {} of text", count(ColumnType::text));
   const std::string missing =
       missing_count == 0 ? "no missing values"
                          : fmt::format("{} missing in {} of them", missing_count,
                                        std::ranges::count(columns, true, &Column::has_missing));
-  log::info("data: {}; columns: {} numeric{}, {} categorical; {}", counted(survey.rows, "row"),
-            count(ColumnType::number), dates, count(ColumnType::category), missing);
+  log::info("data: {}; columns: {} numeric{}, {} categorical{}; {}", counted(survey.rows, "row"),
+            count(ColumnType::number), dates, count(ColumnType::category), texts, missing);
 
   const Names& classes = survey.schema.classes;
   std::string detail = reason.empty() ? "" : "; " + reason;
@@ -90,6 +93,9 @@ class SchemaInference {
       survey_.schema.headerless_width = layout.names.size();
     }
     log_summary(survey_, missing_count, parameters_.task.objective.given(), task.reason);
+    if (survey_.schema.inputs().size() < survey_.columns.size()) {
+      log::info("derived: {}", derived_summary(survey_.schema));
+    }
     return std::move(survey_);
   }
 
@@ -153,7 +159,7 @@ class SchemaInference {
     groups_ = {};
     const uint32_t rows_before = count_rows_before(sources_, rules_, cluster_);
     observer_.start_after(rows_before);
-    features_->begin_pass();
+    features_->begin_pass(rows_before);
     for (const Source& source : sources_) {
       source.scan(
           {.parse = [&](size_t index,
@@ -216,13 +222,6 @@ void resolve_stacked_layout(Source& source, const Source& first, const DialectPa
                                 source.name(), first.name()),
                     "give all the training files in one format");
   }
-}
-
-void warn_of_collapse(const LargeNumbers::Collapse& collapse, const std::string& column) {
-  log::warning(
-      "column {}: float32 cannot tell {} from {}; subtract a constant, or if they are "
-      "codes, use --categorical",
-      shown(column), collapse.first, collapse.second);
 }
 
 DroppedRows count_all_rows(Survey& survey, const RowCounter& own, std::span<const Source> sources,

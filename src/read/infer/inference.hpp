@@ -24,7 +24,8 @@ class FeatureSurvey {
   FeatureSurvey& operator=(const FeatureSurvey&) = delete;
   virtual ~FeatureSurvey() = default;
 
-  virtual void begin_pass() = 0;
+  /// Other ranks have `rows_before` rows ahead of this one's.
+  virtual void begin_pass(uint32_t rows_before) = 0;
   /// The stages of a chunk, which leave the observer's values in `block`.
   virtual void parse(size_t worker, Rows& rows, const Source& source, RowBlock& block) = 0;
   virtual void number(size_t worker, const Source& source, RowBlock& block) = 0;
@@ -48,8 +49,6 @@ bool has_usual_missing_words(const Schema& schema);
 /// Resolves the layout of a file that is stacked under `first`.
 void resolve_stacked_layout(Source& source, const Source& first, const DialectParameters& dialect,
                             const Expectation& expected);
-
-void warn_of_collapse(const LargeNumbers::Collapse& collapse, const std::string& column);
 
 /// Sets the rows and the shard of `survey` after a pass, and returns what all the ranks dropped.
 /// Throws if no rows are left.

@@ -6,7 +6,6 @@
 #include <numeric>
 #include <utility>
 
-#include "read/cells/plain_decimals.hpp"
 #include "text/limits.hpp"
 
 namespace boostbin {
@@ -36,7 +35,7 @@ void TextCounts::count(const Cells& cells, std::string_view column, const CellRe
 void TextCounts::merge(const TextCounts& other) {
   missing_count_ += other.missing_count_;
   std::ranges::transform(code_rows_, other.code_rows_, code_rows_.begin(), std::plus());
-  if (other.overflowed_ && !overflowed_) thin_out();
+  if (other.thinning_ > thinning_) thin_out(other.thinning_);
   for (uint32_t code = 0; code < other.texts_.size(); ++code) {
     add(other.texts_[code], other.rows_[code]);
   }
@@ -45,7 +44,7 @@ void TextCounts::merge(const TextCounts& other) {
 void TextCounts::save(ByteWriter& out) const {
   out.put(missing_count_);
   for (const uint32_t rows : code_rows_) out.put(rows);
-  out.put<uint8_t>(overflowed_ ? 1 : 0);
+  out.put(thinning_);
   out.put_array(rows_);
   out.put_names(texts_.names());
 }
@@ -54,7 +53,7 @@ void TextCounts::merge(ByteReader& saved) {
   TextCounts other;
   other.missing_count_ = saved.get<uint64_t>();
   for (uint32_t& rows : other.code_rows_) rows = saved.get<uint32_t>();
-  other.overflowed_ = saved.get<uint8_t>() != 0;
+  other.thinning_ = saved.get<uint64_t>();
   other.rows_ = saved.get_array<uint32_t>();
   for (const std::string& text : saved.get_names()) other.texts_.add(text);
   merge(other);
@@ -77,19 +76,18 @@ void TextCounts::restore_codes() {
 }
 
 void TextCounts::add(std::string_view text, uint32_t rows) {
-  constexpr uint64_t thinning = 64;
-  if (overflowed_ && hash_text(text) % thinning != 0) return;
+  if (overflowed() && hash_text(text) % thinning_ != 0) return;
   const uint32_t code = texts_.add(text);
   rows_.resize(texts_.size());
   rows_[code] += rows;
   const bool is_full =
       texts_.size() > max_column_categories || texts_.bytes() > max_column_category_bytes;
-  if (is_full && !overflowed_) thin_out();
+  if (is_full) thin_out(8 * thinning_);
 }
 
-void TextCounts::thin_out() {
+void TextCounts::thin_out(uint64_t thinning) {
   TextCounts thinned;
-  thinned.overflowed_ = true;
+  thinned.thinning_ = thinning;
   thinned.merge(*this);
   *this = std::move(thinned);
 }
@@ -110,56 +108,6 @@ void UnitUse::see(std::span<const double> values, const CellReader::Tally& tally
 void UnitUse::merge(const UnitUse& other) {
   has_unit = has_unit || other.has_unit;
   has_bare = has_bare || other.has_bare;
-}
-
-bool LargeNumbers::watches(uint32_t column) const {
-  // Where numbers collapse at all, some of this many distinct ones nearly always do.
-  constexpr size_t most = size_t{1} << 17;
-  return seen_.size() < most && !collapses_.contains(column);
-}
-
-void LargeNumbers::see(uint32_t column, double value) {
-  const bool is_large = std::abs(value) >= exact_float_limit && value == std::floor(value);
-  if (is_large && watches(column)) record(column, value);
-}
-
-void LargeNumbers::record(uint32_t column, double value) {
-  const auto bits = std::bit_cast<uint32_t>(static_cast<float>(value));
-  const double first = seen_.try_emplace((uint64_t{column} << 32) | bits, value).first->second;
-  if (first != value) collapses_.try_emplace(column, Collapse{column, first, value});
-}
-
-void LargeNumbers::merge(const LargeNumbers& other) {
-  collapses_.insert(other.collapses_.begin(), other.collapses_.end());
-  for (const auto& [key, value] : other.seen_) record(key >> 32, value);
-}
-
-void LargeNumbers::save(ByteWriter& out) const {
-  std::vector<uint32_t> columns;
-  std::vector<double> values;
-  for (const auto& [key, value] : seen_) {
-    columns.push_back(key >> 32);
-    values.push_back(value);
-  }
-  for (const auto& [column, collapse] : collapses_) {
-    columns.insert(columns.end(), 2, column);
-    values.insert(values.end(), {collapse.first, collapse.second});
-  }
-  out.put_array(columns);
-  out.put_array(values);
-}
-
-void LargeNumbers::merge(ByteReader& saved) {
-  const std::vector<uint32_t> columns = saved.get_array<uint32_t>();
-  const std::vector<double> values = saved.get_array<double>();
-  for (size_t index = 0; index < columns.size(); ++index) record(columns[index], values[index]);
-}
-
-std::vector<LargeNumbers::Collapse> LargeNumbers::collapses() const {
-  std::vector<Collapse> found;
-  found.reserve(collapses_.size());
-  for (const auto& [column, collapse] : collapses_) found.push_back(collapse);
-  return found;
 }
 
 }  // namespace boostbin

@@ -5,11 +5,9 @@
 
 #include <array>
 #include <cstdint>
-#include <map>
 #include <span>
 #include <string>
 #include <string_view>
-#include <unordered_map>
 #include <vector>
 
 #include "base/bytes.hpp"
@@ -29,7 +27,7 @@ class TextCounts {
   void save(ByteWriter& out) const;
   void merge(ByteReader& saved);
 
-  [[nodiscard]] bool overflowed() const { return overflowed_; }
+  [[nodiscard]] bool overflowed() const { return thinning_ > 1; }
   /// Without the missing values.
   [[nodiscard]] const Dictionary& texts() const { return texts_; }
   [[nodiscard]] uint32_t rows(uint32_t code) const { return rows_[code]; }
@@ -41,14 +39,15 @@ class TextCounts {
   void restore_codes();
 
  private:
-  void thin_out();
+  void thin_out(uint64_t thinning);
 
   Dictionary texts_;
   std::vector<uint32_t> rows_;
   uint64_t missing_count_ = 0;
   /// Those among them that are each of `missing_codes`.
   std::array<uint32_t, missing_codes.size()> code_rows_{};
-  bool overflowed_ = false;
+  /// One text in so many is kept.
+  uint64_t thinning_ = 1;
 };
 
 /// A column that was read as numbers or dates.
@@ -70,32 +69,6 @@ struct UnitUse {
   void see(std::span<const double> values, const CellReader::Tally& tally);
   void merge(const UnitUse& other);
   [[nodiscard]] bool is_mixed() const { return has_unit && has_bare; }
-};
-
-/// Whole numbers that are too large for float32 to tell from their neighbours.
-class LargeNumbers {
- public:
-  /// Whether more of the column's values could change the result.
-  [[nodiscard]] bool watches(uint32_t column) const;
-  void see(uint32_t column, double value);
-  void merge(const LargeNumbers& other);
-  void save(ByteWriter& out) const;
-  void merge(ByteReader& saved);
-
-  struct Collapse {
-    uint32_t column = 0;
-    double first = 0;
-    double second = 0;
-  };
-  /// For each column where it happens, two numbers that round to the same float32.
-  [[nodiscard]] std::vector<Collapse> collapses() const;
-
- private:
-  void record(uint32_t column, double value);
-
-  /// The first number to round to each float32, by column and bits.
-  std::unordered_map<uint64_t, double> seen_;
-  std::map<uint32_t, Collapse> collapses_;
 };
 
 }  // namespace boostbin

@@ -11,6 +11,7 @@
 #include "read/cells/index_map.hpp"
 #include "read/cells/plain_decimals.hpp"
 #include "read/infer/inference.hpp"
+#include "read/infer/value_sample.hpp"
 #include "runtime/parallel.hpp"
 #include "text/limits.hpp"
 #include "text/names.hpp"
@@ -20,9 +21,9 @@ namespace {
 
 class LibsvmSurvey final : public FeatureSurvey {
  public:
-  LibsvmSurvey(const Source& first, const Names& ignore, Absent absent)
-      : first_(first), absent_(absent) {
-    for (const std::string& name : ignore) {
+  LibsvmSurvey(const Source& first, const Parameters& parameters, Absent absent)
+      : first_(first), absent_(absent), max_bins_(*parameters.tree.max_bins) {
+    for (const std::string& name : *parameters.columns.ignore) {
       const auto index = numbered_name(name, 'f');
       if (!index) {
         throw UsageError(fmt::format("ignore: LibSVM has no column {}", shown(name)),
@@ -33,7 +34,9 @@ class LibsvmSurvey final : public FeatureSurvey {
     }
   }
 
-  void begin_pass() override {
+  void begin_pass(uint32_t rows_before) override {
+    constexpr size_t usual_entries = 64;
+    sample_.emplace(usual_entries, rows_before);
     workers_.assign(worker_count(), {});
     columns_ = {};
     indices_.clear();
@@ -50,7 +53,7 @@ class LibsvmSurvey final : public FeatureSurvey {
     block.row_starts = entries.row_starts;
     block.values.resize(count);
     block.columns.resize(count);
-    const bool has_large = round_to_floats(entries.values, block.values.data());
+    round_to_floats(entries.values, block.values.data());
     worker.unknown.clear();
     for (uint32_t entry = 0; entry < count; ++entry) {
       block.columns[entry] = worker.columns.find(entries.indices[entry]);
@@ -60,14 +63,17 @@ class LibsvmSurvey final : public FeatureSurvey {
         tally(worker, block, entry);
       }
     }
-    for (size_t entry = 0; has_large && entry < count; ++entry) {
-      worker.large.see(entries.indices[entry], entries.values[entry]);
-    }
   }
 
   /// Each thread remembers the numbers it has met, so only new ones are looked up in turn.
   void number(size_t index, const Source& source, RowBlock& block) override {
     Worker& worker = workers_[index];
+    const SparseEntries& entries = worker.entries;
+    for (const uint32_t row : sample_->chosen_rows(block.first_row, block.rows)) {
+      for (uint32_t entry = entries.row_starts[row]; entry < entries.row_starts[row + 1]; ++entry) {
+        (*sample_)[entries.indices[entry]].push_back(entries.values[entry]);
+      }
+    }
     for (const uint32_t entry : worker.unknown) {
       const uint32_t written = worker.entries.indices[entry];
       block.columns[entry] = column_of(written, source);
@@ -82,7 +88,6 @@ class LibsvmSurvey final : public FeatureSurvey {
     tallies_.assign(indices_.size(), 0);
     for (const Worker& worker : workers_) {
       std::ranges::transform(worker.tallies, tallies_, tallies_.begin(), std::plus());
-      large_.merge(worker.large);
     }
     const auto save = [&](ByteWriter& out) {
       out.put_array(indices_);
@@ -98,7 +103,7 @@ class LibsvmSurvey final : public FeatureSurvey {
       }
     };
     cluster.merge({save, merge, [&] { std::ranges::fill(tallies_, 0); }});
-    cluster.merge_saved(large_);
+    sample_->merge(cluster);
   }
 
   bool revise() override { return false; }
@@ -113,11 +118,11 @@ class LibsvmSurvey final : public FeatureSurvey {
       const uint32_t missing_count = absent_ == Absent::missing ? survey.rows - tallied : tallied;
       all_missing += missing_count;
       survey.schema.columns.push_back(
-          {.name = fmt::format("f{}", indices_[column]), .has_missing = missing_count != 0});
+          {.name = fmt::format("f{}", indices_[column]),
+           .has_missing = missing_count != 0,
+           .edges = edges_beyond_float32(sample_->take_sorted(indices_[column]), max_bins_)});
+      survey.is_observed &= survey.schema.columns.back().edges.empty();
       survey.columns.push_back({.observed_as = column});
-    }
-    for (const auto& collapse : large_.collapses()) {
-      warn_of_collapse(collapse, fmt::format("f{}", collapse.column));
     }
     return all_missing;
   }
@@ -129,7 +134,6 @@ class LibsvmSurvey final : public FeatureSurvey {
     std::vector<uint32_t> unknown;
     /// For each column: its entries if an absent one is missing, and otherwise its missing values.
     std::vector<uint32_t> tallies;
-    LargeNumbers large;
   };
 
   void tally(Worker& worker, const RowBlock& block, uint32_t entry) const {
@@ -152,6 +156,7 @@ class LibsvmSurvey final : public FeatureSurvey {
 
   const Source& first_;
   Absent absent_;
+  size_t max_bins_;
   IndexMap ignored_;
   bool ignores_any_ = false;
   std::vector<Worker> workers_;
@@ -159,7 +164,8 @@ class LibsvmSurvey final : public FeatureSurvey {
   std::vector<uint32_t> indices_;
   /// After a pass, those of every thread and rank.
   std::vector<uint32_t> tallies_;
-  LargeNumbers large_;
+  /// By the indices as written.
+  std::optional<ValueSample> sample_;
 };
 
 }  // namespace
@@ -171,9 +177,10 @@ std::unique_ptr<FeatureSurvey> libsvm_survey(std::span<Source> sources,
   const bool has_other_role =
       !(roles.weight + roles.offset + roles.exposure + roles.event).empty() ||
       (!roles.group.empty() && roles.group != query_role);
-  if ((has_other_role && first.layout.is_text) || !parameters.columns.categorical->empty()) {
+  if ((has_other_role && first.layout.is_text) || !parameters.columns.categorical->empty() ||
+      !parameters.columns.text->empty()) {
     throw UsageError(fmt::format("{}: LibSVM holds only a label, a qid and numbers", first.name()),
-                     "use CSV for weight, group, offset, exposure, event or categorical");
+                     "use CSV for weight, group, offset, exposure, event, categorical or text");
   }
   if (numbered_name(roles.label, 'c').value_or(1) != 1) {
     throw UsageError(fmt::format("{}: this is LibSVM, whose label comes first, not in column {}",
@@ -188,7 +195,7 @@ std::unique_ptr<FeatureSurvey> libsvm_survey(std::span<Source> sources,
     bind_label(source, roles);
     resolve_cells(source, schema, parameters.dialect);
   }
-  return std::make_unique<LibsvmSurvey>(first, *parameters.columns.ignore, schema.absent);
+  return std::make_unique<LibsvmSurvey>(first, parameters, schema.absent);
 }
 
 }  // namespace boostbin

@@ -6,10 +6,15 @@
 #include <algorithm>
 #include <optional>
 
+#include <map>
+
 #include "boostbin/error.hpp"
+#include "config/derive.hpp"
 #include "read/cells/number_style.hpp"
 #include "read/infer/categories.hpp"
 #include "read/infer/column_type.hpp"
+#include "read/infer/derived_columns.hpp"
+#include "read/infer/free_text.hpp"
 #include "read/infer/inference.hpp"
 #include "read/infer/table_profile.hpp"
 #include "runtime/log.hpp"
@@ -34,16 +39,22 @@ void log_notation(const Column& column) {
 class TableSurvey final : public FeatureSurvey {
  public:
   TableSurvey(std::span<Source> sources, const Parameters& parameters, Schema& schema)
-      : sources_(sources), schema_(schema), plans_(plan_columns(sources, parameters, schema)) {}
+      : sources_(sources),
+        parameters_(parameters),
+        derive_(derive_of(parameters)),
+        schema_(schema),
+        plans_(plan_columns(sources, parameters, schema)) {}
 
-  void begin_pass() override { profile_.emplace(sources_, plans_, schema_); }
+  void begin_pass(uint32_t rows_before) override {
+    profile_.emplace(sources_, plans_, schema_, rows_before);
+  }
 
   void parse(size_t worker, Rows& rows, const Source& source, RowBlock& block) override {
     profile_->parse(worker, rows, source, block);
   }
 
-  void number(size_t worker, const Source& /*source*/, RowBlock& /*block*/) override {
-    profile_->number(worker);
+  void number(size_t worker, const Source& /*source*/, RowBlock& block) override {
+    profile_->number(worker, block);
   }
 
   void end_pass(Cluster& cluster) override { profile_->merge(cluster); }
@@ -60,6 +71,8 @@ class TableSurvey final : public FeatureSurvey {
 
   uint64_t finish(Survey& survey) override {
     check_files();
+    find_free_text();
+    DerivedColumns derived;
     uint64_t all_missing = 0;
     const std::vector<size_t> kept = kept_columns(survey.rows);
     for (const size_t index : kept) {
@@ -67,22 +80,28 @@ class TableSurvey final : public FeatureSurvey {
       Column& column =
           survey.schema.columns.emplace_back(Column{.name = plan.name, .type = plan.type});
       Survey::ColumnFacts& facts = survey.columns.emplace_back();
-      if (plan.type == ColumnType::category) {
+      const uint32_t place = survey.columns.size() - 1;
+      if (const auto terms = terms_.find(index); terms != terms_.end()) {
+        derived.add_words(place, terms->second.vocabulary(max_vocabulary / terms_.size()));
+        take_text(index, terms->second, column, facts);
+        survey.is_observed = false;
+      } else if (plan.type == ColumnType::category) {
         take_categories(index, column, facts);
       } else {
         facts.observed_as = profile_->slot(index);
         column.notation = plan.notation;
         column.notation.has_bounds = profile_->numbers(index).has_bounds;
         log_notation(column);
+        const std::vector<double> sorted = profile_->take_sorted(index);
+        column.edges = edges_beyond_float32(sorted, *parameters_.tree.max_bins);
+        survey.is_observed &= column.edges.empty();
+        if (plan.type == ColumnType::date && derives_from_dates(plan))
+          derived.add_dates(place, sorted);
       }
       column.has_missing = missing_count(index) != 0;
       all_missing += missing_count(index);
     }
-    for (const auto& collapse : profile_->large_numbers().collapses()) {
-      if (std::ranges::binary_search(kept, collapse.column)) {
-        warn_of_collapse(collapse, plans_[collapse.column].name);
-      }
-    }
+    derived.append_to(survey);
     for (Source& source : sources_) {
       for (size_t index = 0; index < kept.size(); ++index) {
         source.features[index] = source.features[kept[index]];
@@ -183,10 +202,10 @@ class TableSurvey final : public FeatureSurvey {
       const ColumnPlan& plan = plans_[column];
       // A trailing separator on every line makes an empty column without a name.
       if (plan.unnamed && !plan.given && missing_count(column) == rows) continue;
-      if (is_distinct_text(column, rows)) {
+      if (!terms_.contains(column) && is_distinct_text(column, rows)) {
         log::warning(
             "column {} is nearly all distinct text, so it is left out as an identifier; to use "
-            "it, list it in --categorical",
+            "it, list it in --categorical or --text",
             shown(plan.name));
       } else {
         (profile_->numbers_the_rows(column, rows) ? row_numbers : kept).push_back(column);
@@ -209,6 +228,40 @@ class TableSurvey final : public FeatureSurvey {
     // After an overflow, the fraction among the texts still kept stands for that of the whole.
     return rows - counts.missing_count() >= identifier_rows &&
            counts.texts().size() * 100 > counts.kept_rows() * 95;
+  }
+
+  /// A cycle would break a monotone constraint.
+  [[nodiscard]] bool derives_from_dates(const ColumnPlan& plan) const {
+    return derive_.calendar &&
+           std::ranges::none_of(*parameters_.tree.monotone, [&](const auto& rule) {
+             return rule.second != 0 && folded_name(rule.first) == folded_name(plan.name);
+           });
+  }
+
+  void find_free_text() {
+    for (size_t column = 0; column < plans_.size(); ++column) {
+      const ColumnPlan& plan = plans_[column];
+      const bool is_open =
+          derive_.words && !plan.given && plan.type == ColumnType::category && plan.remark.empty();
+      if (!plan.is_text && !(is_open && has_phrases(profile_->texts(column)))) continue;
+      TermCounts terms(profile_->texts(column));
+      if (plan.is_text || terms.is_free_text()) terms_.emplace(column, std::move(terms));
+    }
+  }
+
+  void take_text(size_t index, const TermCounts& terms, Column& column,
+                 Survey::ColumnFacts& facts) {
+    if (!terms.is_category()) {
+      column.type = ColumnType::text;
+      return;
+    }
+    const CategoryList all = list_categories(profile_->texts(index));
+    for (size_t category = 0; category < all.names.size(); ++category) {
+      if (!terms.may_store(all.names[category], all.rows[category])) continue;
+      column.categories.push_back(all.names[category]);
+      facts.category_rows.push_back(all.rows[category]);
+    }
+    if (column.categories.empty()) column.type = ColumnType::text;
   }
 
   void take_categories(size_t index, Column& column, Survey::ColumnFacts& facts) {
@@ -236,9 +289,13 @@ class TableSurvey final : public FeatureSurvey {
   }
 
   std::span<Source> sources_;
+  const Parameters& parameters_;
+  Derive derive_;
   const Schema& schema_;
   std::vector<ColumnPlan> plans_;
   std::optional<TableProfile> profile_;
+  /// For the columns of free text.
+  std::map<size_t, TermCounts> terms_;
 };
 
 }  // namespace

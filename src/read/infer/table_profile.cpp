@@ -25,8 +25,8 @@ void TableProfile::FileProfile::merge(const FileProfile& other) {
 }
 
 TableProfile::TableProfile(std::span<const Source> sources, std::span<const ColumnPlan> plans,
-                           const Schema& schema)
-    : sources_(sources), plans_(plans), schema_(schema) {
+                           const Schema& schema, uint32_t rows_before)
+    : sources_(sources), plans_(plans), schema_(schema), sample_(plans.size(), rows_before) {
   size_t numeric = 0;
   size_t textual = 0;
   bool has_units = schema.units != Roles();
@@ -46,7 +46,8 @@ TableProfile::TableProfile(std::span<const Source> sources, std::span<const Colu
                    .texts = std::vector<TextCounts>(textual),
                    .clues = std::vector<NumberClues>(sources.size()),
                    .files = std::vector<FileProfile>(files * (plans.size() + role_count)),
-                   .distinct = std::vector<DistinctValues>(watched_.size())});
+                   .distinct = std::vector<DistinctValues>(watched_.size()),
+                   .values = std::vector<std::vector<double>>(numeric)});
 }
 
 void TableProfile::parse(size_t index, Rows& rows, const Source& source, RowBlock& block) {
@@ -77,7 +78,8 @@ void TableProfile::read_numbers(Worker& worker, size_t column, const Cells& cell
   const ColumnPlan& plan = plans_[column];
   CellNotation notation = plan.notation;
   notation.has_bounds = true;
-  const CellReader::Tally tally = reader.read(cells, plan.type, worker.values, notation);
+  std::vector<double>& values = worker.values[slots_[column]];
+  const CellReader::Tally tally = reader.read(cells, plan.type, values, notation);
   if (tally.strays != 0 && plan.is_final) {
     throw reader.stray_error(tally.first_stray, plan.name, plan.type,
                              plan.given ? "" : "list the column in --categorical", notation);
@@ -88,14 +90,13 @@ void TableProfile::read_numbers(Worker& worker, size_t column, const Cells& cell
                                         .has_unclear = tally.clues.has_unclear(),
                                         .has_bounds = tally.bounds != 0});
   float* const rounded = block.values.data() + (size_t{slots_[column]} * block.rows);
-  if (round_to_floats(worker.values, rounded) && worker.large.watches(column)) {
-    for (const double value : worker.values) worker.large.see(column, value);
-  }
-  if (plan.type == ColumnType::number) profile_file(worker, column, source, notation, tally);
+  round_to_floats(values, rounded);
+  if (plan.type == ColumnType::number)
+    profile_file(worker, column, source, values, notation, tally);
   const size_t watch = worker.steps.size();
   if (watch == watched_.size() || watched_[watch] != column) return;
-  worker.steps.emplace_back(worker.values, sources_.size() - 1);
-  if (hints_[watch] == NameHint::identifier) worker.distinct[watch].see(worker.values);
+  worker.steps.emplace_back(values, sources_.size() - 1);
+  if (hints_[watch] == NameHint::identifier) worker.distinct[watch].see(values);
 }
 
 void TableProfile::read_roles(Worker& worker, const Rows& rows, const Source& source) const {
@@ -104,8 +105,9 @@ void TableProfile::read_roles(Worker& worker, const Rows& rows, const Source& so
       [&](std::string_view /*key*/, const std::optional<Cells>& cells, const std::string& unit) {
         if (cells && (seeks_totals_ || !unit.empty())) {
           const CellNotation notation{.unit = unit};
-          profile_file(worker, column, source, notation,
-                       source.cells.read(*cells, ColumnType::number, worker.values, notation));
+          const auto tally =
+              source.cells.read(*cells, ColumnType::number, worker.role_values, notation);
+          profile_file(worker, column, source, worker.role_values, notation, tally);
         }
         ++column;
       },
@@ -113,15 +115,20 @@ void TableProfile::read_roles(Worker& worker, const Rows& rows, const Source& so
 }
 
 void TableProfile::profile_file(Worker& worker, size_t column, const Source& source,
-                                const CellNotation& notation,
+                                std::span<const double> values, const CellNotation& notation,
                                 const CellReader::Tally& tally) const {
   if (worker.files.empty()) return;
   FileProfile& file = worker.files[file_index(source, column)];
-  if (!notation.unit.empty() && !is_currency(notation.unit)) file.unit.see(worker.values, tally);
-  if (seeks_totals_) file.sums.see(worker.values, worker.total_rows);
+  if (!notation.unit.empty() && !is_currency(notation.unit)) file.unit.see(values, tally);
+  if (seeks_totals_) file.sums.see(values, worker.total_rows);
 }
 
-void TableProfile::number(size_t worker) {
+void TableProfile::number(size_t worker, const RowBlock& block) {
+  const std::vector<uint32_t> chosen = sample_.chosen_rows(block.first_row, block.rows);
+  for (uint32_t slot = 0; slot < workers_[worker].values.size() && !chosen.empty(); ++slot) {
+    std::vector<double>& sampled = sample_[slot];
+    for (const uint32_t row : chosen) sampled.push_back(workers_[worker].values[slot][row]);
+  }
   if (!workers_[worker].steps.empty()) merge_pairwise(steps_, workers_[worker].steps);
 }
 
@@ -135,7 +142,6 @@ void TableProfile::merge(Cluster& cluster) {
     merge_pairwise(total.clues, worker.clues);
     merge_pairwise(total.files, worker.files);
     merge_pairwise(total.distinct, worker.distinct);
-    total.large.merge(worker.large);
   }
   cluster.merge_each(total.numbers);
   cluster.merge_each(total.clues);
@@ -145,7 +151,7 @@ void TableProfile::merge(Cluster& cluster) {
   for (size_t watch = 0; watch < watched_.size(); ++watch) {
     if (hints_[watch] == NameHint::identifier) cluster.merge_saved(total.distinct[watch]);
   }
-  cluster.merge_saved(total.large);
+  sample_.merge(cluster);
 }
 
 bool TableProfile::numbers_the_rows(size_t column, uint32_t rows) const {

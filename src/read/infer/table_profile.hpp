@@ -14,6 +14,7 @@
 #include "read/infer/profile.hpp"
 #include "read/infer/row_numbers.hpp"
 #include "read/infer/totals.hpp"
+#include "read/infer/value_sample.hpp"
 #include "read/rows.hpp"
 #include "runtime/cluster.hpp"
 
@@ -22,11 +23,11 @@ namespace boostbin {
 class TableProfile {
  public:
   TableProfile(std::span<const Source> sources, std::span<const ColumnPlan> plans,
-               const Schema& schema);
+               const Schema& schema, uint32_t rows_before);
 
   /// The stages of a chunk. The first leaves its numbers and dates in `block`.
   void parse(size_t worker, Rows& rows, const Source& source, RowBlock& block);
-  void number(size_t worker);
+  void number(size_t worker, const RowBlock& block);
   /// Merges what every thread of every rank has seen. All that follows speaks of the whole table.
   void merge(Cluster& cluster);
 
@@ -37,7 +38,8 @@ class TableProfile {
     return workers_[0].numbers[slots_[column]];
   }
   [[nodiscard]] NumberClues clues(size_t source) const { return workers_[0].clues[source]; }
-  [[nodiscard]] const LargeNumbers& large_numbers() const { return workers_[0].large; }
+  /// Gives up the sample of a column of numbers or dates.
+  std::vector<double> take_sorted(size_t column) { return sample_.take_sorted(slots_[column]); }
   [[nodiscard]] bool numbers_the_rows(size_t column, uint32_t rows) const;
 
   /// The first source that writes a column of numbers both with its unit and without, if any.
@@ -65,8 +67,9 @@ class TableProfile {
     /// For each of `watched_`. The steps are those of the latest chunk.
     std::vector<Steps> steps;
     std::vector<DistinctValues> distinct;
-    LargeNumbers large;
-    std::vector<double> values;
+    /// The latest chunk's, for each column of numbers or dates and for a role.
+    std::vector<std::vector<double>> values;
+    std::vector<double> role_values;
     std::vector<uint8_t> total_rows;
   };
 
@@ -74,7 +77,8 @@ class TableProfile {
                     RowBlock& block) const;
   void read_roles(Worker& worker, const Rows& rows, const Source& source) const;
   void profile_file(Worker& worker, size_t column, const Source& source,
-                    const CellNotation& notation, const CellReader::Tally& tally) const;
+                    std::span<const double> values, const CellNotation& notation,
+                    const CellReader::Tally& tally) const;
   [[nodiscard]] size_t file_index(const Source& source, size_t column) const;
   [[nodiscard]] const Source* find_source(size_t column, bool (*holds)(const FileProfile&)) const;
 
@@ -87,6 +91,7 @@ class TableProfile {
   std::vector<size_t> watched_;
   std::vector<NameHint> hints_;
   std::vector<Steps> steps_;
+  ValueSample sample_;
   /// After `merge` there is only one.
   std::vector<Worker> workers_;
 };
