@@ -74,8 +74,11 @@ struct RobustLoss {
   [[nodiscard]] double slope(double excess, double width, double least_width) const {
     if (excess == 0) return 0;
     const double size = std::max(std::abs(excess), delta);
-    const double fading = (excess / (size + width)) + (excess / (size + least_width));
-    return (excess < 0 ? over : under) * fading / 2;
+    // Huber's slope fades by itself, unless `delta` is far below the residuals.
+    const auto faded = [&](double over_width) {
+      return excess / (size + std::max(over_width - (4 * delta), 0.0));
+    };
+    return (excess < 0 ? over : under) * (faded(width) + faded(least_width)) / 2;
   }
 };
 

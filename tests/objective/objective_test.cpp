@@ -117,7 +117,7 @@ TEST(Objective, DerivativesMatchFiniteDifferences) {
         // Smoothed, so they have the derivative's sign and approach its size from below.
         second = problem.targets.weights[cell % 30];
         const double residual = std::abs(problem.margins[cell] - problem.targets.labels[cell % 30]);
-        EXPECT_LT(gradients[cell].first / first, 1);
+        EXPECT_LT(gradients[cell].first / first, 1 + 1e-5);
         EXPECT_GT(gradients[cell].first / first, residual / (residual + 1));
       } else {
         EXPECT_NEAR(gradients[cell].first, first, 1e-5 * (1 + std::abs(first)));

@@ -30,7 +30,7 @@ TEST(FittedSmoothing, IsTheNoiseOverTheVarianceOfTheEffects) {
     gradients.push_back(
         {(row % 2 == 0 ? 1.0F : -1.0F) + (RandomKey(1).below(row, 2) == 0 ? 3.F : -3.F), 1});
   }
-  EXPECT_NEAR(fitted_smoothing(sum_by_group(groups, gradients), gradients, lone_process()), 9, 2);
+  EXPECT_NEAR(fitted_smoothing(groups, sum_by_group(groups, gradients), gradients), 9, 2);
 }
 
 class Fit : public testing::Test {
