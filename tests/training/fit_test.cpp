@@ -73,7 +73,9 @@ TEST_F(Fit, LookupsHoldShrunkMeansAndCounts) {
     for (const double label : own) excess += label - model.intercepts[0];
     smoothings.push_back((excess / effect.values[place]) - static_cast<double>(own.size()));
   }
-  EXPECT_GT(smoothings[0], 0.99);
+  // At least the noise over the variance of the effects, and here far less than a row.
+  EXPECT_GT(smoothings[0], (1.0 / 6) / 1.25);
+  EXPECT_LT(smoothings[0], 0.5);
   EXPECT_THAT(smoothings, testing::Each(testing::DoubleNear(smoothings[0], 1e-3)));
 }
 
