@@ -29,5 +29,5 @@ target_compile_options(onnx_schema PRIVATE -w -O1 -fno-sanitize=all)
 set_target_properties(onnx_schema PROPERTIES EXPORT_COMPILE_COMMANDS OFF UNITY_BUILD OFF
   POSITION_INDEPENDENT_CODE ON)
 
-target_sources(boostbin_exchange PRIVATE onnx_writer.cpp)
+target_sources(boostbin_exchange PRIVATE onnx_features.cpp onnx_writer.cpp)
 target_link_libraries(boostbin_exchange PRIVATE onnx_schema)

@@ -2,16 +2,16 @@
 
 #include <fmt/core.h>
 
-#include <cmath>
+#include <utility>
 
+#include "exchange/c_derived.hpp"
+#include "exchange/c_file.hpp"
 #include "exchange/formats.hpp"
 #include "exchange/rewrite.hpp"
 #include "exchange/text.hpp"
 
 namespace boostbin {
 namespace {
-
-// In these, @ stands for the prefix. No name of the user's ever goes in a comment.
 
 constexpr std::string_view c_interface =
     R"(/* A model exported by boostbin, in C99. Link with -lm, and do not compile with -ffast-math. */
@@ -20,7 +20,7 @@ constexpr std::string_view c_interface =
 #include <stdint.h>
 #include <string.h>
 
-/* A row has a float for each column: a number, a date as days since 1970, a category's code, or
+/* A row has a $ for each column: a number, a date as days since 1970, a category's code, or
    NAN if it is missing. The lists of names end with a null pointer. */
 extern const int @_column_count;
 extern const int @_output_count;
@@ -32,9 +32,18 @@ float @_category(int column, const char *name);
 
 /* Each writes a double for each output. The offset is the row's offset plus the logarithm of its
    exposure, or 0 for a model that has neither. */
-void @_margins(const float *row, double offset, double *outputs);
-void @_predict(const float *row, double offset, double *outputs);
+)";
 
+constexpr std::string_view c_text_comment =
+    R"(/* `texts` has a UTF-8 string for each column, or NULL if it is missing or is not text. For free
+   text the row's number is ignored, and a category that is also read as words needs both. */
+)";
+
+constexpr std::string_view c_float64_comment = R"(
+/* Rows are doubles, because a float cannot tell apart some numbers that this model does. */
+)";
+
+constexpr std::string_view c_structures = R"(
 /* A leaf has left == 0. A split has either a threshold, or set_size words of bits that list the
    categories that go left. Its right child is left + 1. */
 struct @_node {
@@ -85,8 +94,10 @@ static float @_look_up(const struct @_lookup *lookup, const float *row) {
 }
 
 static int @_goes_left(const struct @_node *node, const float *row, const float *looked_up) {
-  const uint32_t columns = (uint32_t)@_column_count;
-  const float cell = node->feature < columns ? row[node->feature] : looked_up[node->feature - columns];
+)";
+
+constexpr std::string_view c_split =
+    R"(  const float cell = node->feature < columns ? row[node->feature] : looked_up[node->feature - columns];
   if (node->set_size > 0) {
     const uint32_t code = @_digit(row, node->feature) - 1;
     return code / 32 < node->set_size && (@_sets[node->set_start + code / 32] >> code % 32 & 1);
@@ -94,8 +105,9 @@ static int @_goes_left(const struct @_node *node, const float *row, const float 
   return isnan(cell) ? node->missing_goes_left != 0 : cell <= (float)node->value;
 }
 
-void @_margins(const float *row, double offset, double *outputs) {
-  float looked_up[@_lookup_count + 1] = {0};
+)";
+
+constexpr std::string_view c_trees = R"(  float looked_up[@_lookup_count + 1] = {0};
   int index;
   for (index = 0; index < @_lookup_count; ++index) {
     looked_up[index] = @_look_up(&@_lookups[index], row);
@@ -107,9 +119,6 @@ void @_margins(const float *row, double offset, double *outputs) {
     outputs[index % @_output_count] += node->value;
   }
 }
-
-void @_predict(const float *row, double offset, double *outputs) {
-  @_margins(row, offset, outputs);
 )";
 
 constexpr std::string_view c_softmax = R"(  double largest = outputs[0], sum = 0;
@@ -142,59 +151,13 @@ std::string_view c_link(const Model& model) {
   return "";
 }
 
-/// All but the plainest characters are escaped, so no name can end a string or form a trigraph.
-std::string c_string(const std::string& text) {
-  std::string literal = "\"";
-  for (const uint8_t byte : text) {
-    const bool is_plain = byte >= ' ' && byte <= '~' &&
-                          std::string_view(R"("\?/)").find(byte) == std::string_view::npos;
-    literal += is_plain ? std::string(1, byte) : fmt::format("\\{:03o}", byte);
-  }
-  return literal + '"';
-}
-
-std::string c_float(float number) {
-  if (std::isnan(number)) return "NAN";
-  if (std::isinf(number)) return number < 0 ? "-INFINITY" : "INFINITY";
-  return real_text(number) + 'f';
-}
-
-class CFile {
- public:
-  explicit CFile(std::string_view prefix) : prefix_(prefix) {}
-
-  void add_code(std::string_view code) {
-    for (const char letter : code) text_ += letter == '@' ? prefix_ : std::string_view(&letter, 1);
-  }
-
-  /// C has no empty array, so every one ends with a `spare` item.
-  void add_array(std::string_view declaration, const Names& items, std::string_view spare = "0") {
-    constexpr size_t width = 100;
-    add_code(fmt::format("\n{}[] = {{", declaration));
-    size_t column = width;
-    for (const std::string& item : items) {
-      column += item.size() + 2;
-      if (column > width) {
-        text_ += "\n ";
-        column = item.size() + 3;
-      }
-      text_.append(" ").append(item).append(",");
-    }
-    text_ += fmt::format("\n  {}}};\n", spare);
-  }
-
-  std::string finish() && { return std::move(text_); }
-
- private:
-  std::string_view prefix_;
-  std::string text_;
-};
-
-void add_c_names(const Schema& schema, CFile& file) {
+void add_c_names(const ExportedModel& model, CFile& file) {
+  const Schema& schema = model.schema;
   Names columns;
   Names categories;
   Names starts{"0"};
-  for (const Column& column : schema.columns) {
+  for (const uint32_t index : model.given) {
+    const Column& column = schema.columns[index];
     columns.push_back(c_string(column.name));
     for (const std::string& name : column.categories) categories.push_back(c_string(name));
     starts.push_back(std::to_string(categories.size()));
@@ -246,20 +209,56 @@ void add_c_trees(const Model& model, CFile& file) {
   file.add_array("static const struct @_node @_nodes", nodes, "{0, 0, 0, 0, 0, 0}");
 }
 
+std::string c_signature(std::string_view name, bool has_text) {
+  return fmt::format("void @_{}{}(const $ *row, {}double offset, double *outputs)", name,
+                     has_text ? "_text" : "", has_text ? "const char *const *texts, " : "");
+}
+
+void add_c_margins(const ExportedModel& model, bool has_text, CFile& file) {
+  const size_t cells = model.schema.columns.size();
+  const bool derives = has_text || model.needs_float64() || model.given.size() < cells;
+  file.add_code(c_functions);
+  file.add_code(fmt::format("  const uint32_t columns = (uint32_t){};\n",
+                            derives ? std::to_string(cells) : "@_column_count"));
+  file.add_code(c_split);
+  const std::string margins = c_signature("margins", has_text);
+  file.add_code(derives
+                    ? "static void @_add_trees(const float *row, double offset, double *outputs)"
+                    : margins);
+  file.add_code(" {\n");
+  file.add_code(c_trees);
+  if (!derives) return;
+  add_c_derived(model, file);
+  if (has_text) add_c_text(model, file);
+  file.add_code(
+      fmt::format("\n{} {{\n  float cells[{}];\n  @_derive(row, cells);\n{}"
+                  "  @_add_trees(cells, offset, outputs);\n}}\n",
+                  margins, cells, has_text ? "  @_read_texts(texts, cells);\n" : ""));
+}
+
 }  // namespace
 
-std::string write_c(Model model, std::string_view prefix) {
+std::string write_c(ExportedModel model, std::string_view prefix) {
   list_categories_against_missing(model);
-  CFile file(prefix);
+  const bool has_text = reads_text(model);
+  CFile file(prefix, model.needs_float64() ? "double" : "float");
   file.add_code(c_interface);
-  file.add_code(fmt::format(
-      "\nconst int @_column_count = {};\nconst int @_output_count = {};\n"
-      "enum {{ @_tree_count = {}, @_lookup_count = {} }};\n",
-      model.schema.columns.size(), model.outputs(), model.trees.size(), model.lookups.size()));
-  add_c_names(model.schema, file);
+  if (has_text) file.add_code(c_text_comment);
+  file.add_code(c_signature("margins", has_text) + ";\n" + c_signature("predict", has_text) +
+                ";\n");
+  if (model.needs_float64()) file.add_code(c_float64_comment);
+  file.add_code(c_structures);
+  file.add_code(
+      fmt::format("\nconst int @_column_count = {};\nconst int @_output_count = {};\n"
+                  "enum {{ @_tree_count = {}, @_lookup_count = {} }};\n",
+                  model.given.size(), model.outputs(), model.trees.size(), model.lookups.size()));
+  add_c_names(model, file);
   add_c_lookups(model, file);
   add_c_trees(model, file);
-  file.add_code(c_functions);
+  add_c_margins(model, has_text, file);
+  file.add_code(fmt::format("\n{} {{\n  @_margins{}, offset, outputs);\n",
+                            c_signature("predict", has_text),
+                            has_text ? "_text(row, texts" : "(row"));
   file.add_code(c_link(model));
   file.add_code("}\n");
   return std::move(file).finish();

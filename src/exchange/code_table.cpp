@@ -9,21 +9,51 @@
 #include <utility>
 
 #include "exchange/json.hpp"
+#include "exchange/limits.hpp"
 #include "exchange/text.hpp"
 #include "model/lookup.hpp"
+#include "text/cells.hpp"
 
 namespace boostbin {
 namespace {
 
-std::string column_entry(const Column& column) {
+/// JSON has no infinity, so that becomes text.
+std::string edge_text(double edge) {
+  if (std::isinf(edge)) return edge < 0 ? R"("-inf")" : R"("inf")";
+  return real_text(edge);
+}
+
+std::string column_entry(const ExportedModel& model, uint32_t index) {
+  const Column& column = model.schema.columns[index];
   std::string entry = R"({"name":)" + json_text(column.name);
   if (column.type == ColumnType::date) entry += R"(,"date":true)";
+  if (column.type == ColumnType::text) entry += R"(,"text":true)";
+  if (model.compares_float64(index)) entry += R"(,"float64":true)";
+  if (model.given_as_ranks.contains(index)) {
+    entry += fmt::format(R"(,"edges":[{}])", listed(column.edges, ",", edge_text));
+  }
   const auto& [unit, date_format, has_bounds] = column.notation;
   if (!unit.empty()) entry += R"(,"unit":)" + json_text(unit);
   if (!date_format.empty()) entry += R"(,"date_format":)" + json_text(date_format);
   if (has_bounds) entry += R"(,"bounds":true)";
   if (column.type == ColumnType::category) {
     entry += R"(,"categories":)" + json_texts(column.categories);
+  }
+  return entry + '}';
+}
+
+std::string derived_entry(const ExportedModel& model, const Derivation& derivation,
+                          uint32_t index) {
+  const auto score = model.scores.find(index);
+  const bool is_score = score != model.scores.end();
+  std::string entry = fmt::format(
+      R"({{"name":{},"kind":"{}","columns":[{}])", json_text(model.schema.columns[index].name),
+      is_score ? "score" : derivation.traits().name, listed(derivation.columns, ","));
+  if (derivation.reads_float64) entry += R"(,"float64":true)";
+  if (!derivation.term.empty()) entry += R"(,"term":)" + json_text(derivation.term);
+  if (is_score) {
+    entry += fmt::format(R"(,"terms":{},"weights":[{}])", json_texts(score->second.terms),
+                         listed(score->second.weights, ",", json_float));
   }
   return entry + '}';
 }
@@ -43,12 +73,33 @@ std::string statistic_entry(const LookupFeature& lookup) {
                      json_float(lookup.fallback), rows);
 }
 
+[[noreturn]] void refuse_prepared(const JsonValue& entry) {
+  throw DataError(fmt::format("{} is prepared outside the trees, so this export cannot be imported",
+                              shown(entry["name"].text())),
+                  "use the boostbin model that it was exported from");
+}
+
+std::vector<double> read_edges_entry(const JsonValue& entry) {
+  std::vector<double> edges;
+  for (const JsonValue& edge : entry.items()) {
+    const double number = edge.number();
+    if (std::isnan(number) || (!edges.empty() && number <= edges.back()))
+      entry.fail("does not rise");
+    edges.push_back(number);
+  }
+  if (edges.size() > max_imported_categories) entry.fail("is too long");
+  return edges;
+}
+
 ForeignColumn read_column_entry(const JsonValue& entry) {
+  if (entry.has("text")) refuse_prepared(entry);
   ForeignColumn column{.name = entry["name"].text(),
                        .is_date = entry.has("date") && entry["date"].whole(0, 1) == 1};
   if (entry.has("unit")) column.notation.unit = entry["unit"].text();
   if (entry.has("date_format")) column.notation.date_format = entry["date_format"].text();
   column.notation.has_bounds = entry.has("bounds") && entry["bounds"].whole(0, 1) == 1;
+  column.is_float64 = entry.has("float64") && entry["float64"].whole(0, 1) == 1;
+  if (entry.has("edges")) column.edges = read_edges_entry(entry["edges"]);
   if (entry.has("categories")) column.categories = category_list(entry["categories"]);
   return column;
 }
@@ -85,12 +136,18 @@ LookupFeature read_statistic_entry(const JsonValue& entry,
 void replace_inputs(const JsonValue& table, ForeignModel& foreign) {
   std::vector<LookupFeature>& lookups = foreign.model.lookups;
   const size_t inputs = foreign.columns.size() + lookups.size();
-  foreign.columns.clear();
+  if (table.has("derived") && table["derived"].size() > 0) refuse_prepared(table["derived"].at(0));
+  const std::vector<ForeignColumn> earlier = std::exchange(foreign.columns, {});
   lookups.clear();
   foreign.doubt.clear();
   foreign.category_lists.clear();
   for (const JsonValue& entry : table["columns"].items()) {
     foreign.columns.push_back(read_column_entry(entry));
+    // Whatever a later table leaves out, the thresholds of an export are still what they were.
+    const size_t place = foreign.columns.size() - 1;
+    if (place >= earlier.size()) continue;
+    foreign.columns[place].is_float64 |= earlier[place].is_float64;
+    if (!entry.has("edges")) foreign.columns[place].edges = earlier[place].edges;
   }
   if (table.has("statistics")) {
     for (const JsonValue& entry : table["statistics"].items()) {
@@ -105,17 +162,27 @@ void replace_inputs(const JsonValue& table, ForeignModel& foreign) {
 
 }  // namespace
 
-std::string code_table(const Model& model, Statistics statistics) {
+std::string code_table(const ExportedModel& model) {
   const Schema& schema = model.schema;
+  Names columns;
+  Names derived;
+  for (const uint32_t index : model.given) {
+    if (const auto& derivation = schema.columns[index].derivation) {
+      derived.push_back(derived_entry(model, *derivation, index));
+    } else {
+      columns.push_back(column_entry(model, index));
+    }
+  }
   return fmt::format(
       R"({{"label":{}{},"group":{},"event":{},"classes":{},"missing":{},"absent":"{}",)"
-      R"("date_format":{},"columns":[{}],"statistics":[{}]}})",
+      R"("date_format":{},"columns":[{}]{},"statistics":[{}]}})",
       json_text(schema.roles.label),
       schema.units.label.empty() ? "" : R"(,"label_unit":)" + json_text(schema.units.label),
       json_text(schema.roles.group), json_text(schema.roles.event), json_texts(schema.classes),
       json_texts(schema.missing), schema.absent == Absent::zero ? "zero" : "missing",
-      json_text(schema.date_format), listed(schema.columns, ",", column_entry),
-      statistics == Statistics::inputs ? listed(model.lookups, ",", statistic_entry) : "");
+      json_text(schema.date_format), listed(columns, ","),
+      derived.empty() ? "" : fmt::format(R"(,"derived":[{}])", listed(derived, ",")),
+      model.has_only_trees() ? listed(model.lookups, ",", statistic_entry) : "");
 }
 
 void apply_code_table(std::string_view text, ForeignModel& foreign) {

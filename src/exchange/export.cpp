@@ -5,10 +5,10 @@
 #include <utility>
 
 #include "boostbin/exchange.hpp"
+#include "exchange/c_derived.hpp"
 #include "exchange/code_table.hpp"
 #include "exchange/formats.hpp"
 #include "exchange/objectives.hpp"
-#include "exchange/rewrite.hpp"
 #include "model/model_file.hpp"
 #include "model/model_settings.hpp"
 #include "runtime/log.hpp"
@@ -75,8 +75,36 @@ void check_plain_trees(const Model& model, const Export& request) {
   }
 }
 
+/// The inputs that are not a table's own cells. Target encodings are checked apart.
+void check_prepared_inputs(const ExportedModel& model, const Export& request) {
+  const std::vector<bool> used = split_features(model);
+  Names names;
+  for (const uint32_t index : model.given) {
+    const Column& column = model.schema.columns[index];
+    if (column.derivation) names.push_back(column.name);
+    if (model.given_as_ranks.contains(index)) names.push_back("rank of " + column.name);
+    if (column.type == ColumnType::text && used[index] && model.format != ExportFormat::c) {
+      names.push_back("number of words in " + column.name);
+    }
+  }
+  if (names.empty()) return;
+  if (model.has_only_trees() && request.codes.empty()) {
+    throw DataError(
+        fmt::format("the format cannot compute these inputs: {}", list_names(names)),
+        "export to c; or pass --codes FILE, and prepare them from it as docs/exchange.md shows");
+  }
+  log::warning("prepare these inputs from the code table, as docs/exchange.md shows: {}",
+               list_names(names));
+}
+
 /// Says what the other side must do to cells that boostbin would read by itself.
-void log_cell_rules(const Schema& schema) {
+void log_cell_rules(const ExportedModel& model, std::string_view prefix) {
+  const Schema& schema = model.schema;
+  if (model.needs_float64())
+    log::info("give rows in float64, as float32 is too coarse for this model");
+  if (model.format == ExportFormat::c && reads_text(model)) {
+    log::info("the model reads text, so call {}_predict_text", prefix);
+  }
   Names dates;
   for (const Column& column : schema.columns) {
     if (column.type == ColumnType::date) dates.push_back(column.name);
@@ -88,7 +116,7 @@ void log_cell_rules(const Schema& schema) {
     log::warning("give NaN for {}, which are missing values", list_names(numbers));
 }
 
-std::string write_format(Model model, const Export& request, const TaskParameters& task) {
+std::string write_format(ExportedModel model, const Export& request, const TaskParameters& task) {
   if (request.format == ExportFormat::xgboost) return write_xgboost(std::move(model), task);
   if (request.format == ExportFormat::lightgbm) return write_lightgbm(std::move(model), task);
   if (request.format == ExportFormat::onnx) return write_onnx(std::move(model));
@@ -129,18 +157,12 @@ void export_model(const Export& request) {
   std::string table;
   const std::string bytes = within(request.model, [&] {
     if (model.schema.columns.empty()) throw DataError("a model of no columns cannot be exported");
-    place_libsvm_columns(model);
-    const bool only_trees =
-        request.format == ExportFormat::xgboost || request.format == ExportFormat::lightgbm;
-    if (only_trees) {
-      replace_single_lookups(model);
-      check_plain_trees(model, request);
-    }
-    log_cell_rules(model.schema);
-    if (!request.codes.empty()) {
-      table = code_table(model, only_trees ? Statistics::inputs : Statistics::inside) + '\n';
-    }
-    return write_format(std::move(model), request, task);
+    ExportedModel ready = exported(std::move(model), request.format);
+    if (ready.has_only_trees()) check_plain_trees(ready, request);
+    check_prepared_inputs(ready, request);
+    log_cell_rules(ready, request.prefix);
+    if (!request.codes.empty()) table = code_table(ready) + '\n';
+    return write_format(std::move(ready), request, task);
   });
 
   // Neither file is replaced until both are written.

@@ -9,6 +9,7 @@
 #include <string_view>
 #include <utility>
 
+#include "exchange/float64_thresholds.hpp"
 #include "exchange/limits.hpp"
 #include "runtime/log.hpp"
 #include "text/cells.hpp"
@@ -189,7 +190,11 @@ std::vector<Column> adopt_columns(ForeignModel& foreign) {
                                     true,
                                     source.notation});
     const auto tests_set = [](const ForeignNode* split) { return split->codes.has_value(); };
-    if (!source.categories && std::ranges::none_of(own, tests_set)) continue;
+    if (!source.categories && std::ranges::none_of(own, tests_set)) {
+      column.edges =
+          source.edges.empty() ? rank_float64_thresholds(own, source.is_float64) : source.edges;
+      continue;
+    }
     if (!source.categories) unnamed.push_back(source.name);
     within("column " + shown(source.name), [&] { namer.name(source, own, column); });
   }

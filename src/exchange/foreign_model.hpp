@@ -32,6 +32,10 @@ struct ForeignColumn {
   std::optional<CategoryList> categories;
   /// Whether a cell may be a code too, since the column may not have had those names after all.
   bool takes_codes_too = false;
+  /// If there are any, the thresholds are ranks among them.
+  std::vector<double> edges;
+  /// Whether an export said that float32 is too coarse for it.
+  bool is_float64 = false;
   /// The codes that training saw, if the file says.
   std::vector<uint32_t> seen_codes;
 
@@ -52,6 +56,8 @@ struct ForeignNode {
   size_t right = 0;
   /// The codes that go left, if the split tests a set.
   std::optional<std::vector<uint32_t>> codes;
+  /// LightGBM's threshold, before it was rounded.
+  std::optional<double> float64_threshold;
 };
 
 /// The root is node 0. Nodes that it does not reach are ignored.

@@ -7,19 +7,20 @@
 #include <vector>
 
 #include "boostbin/parameters.hpp"
+#include "exchange/exported_model.hpp"
 #include "exchange/foreign_model.hpp"
 #include "model/model.hpp"
 
 namespace boostbin {
 
 // These two take any lookup as a further input after the columns, and ignore offsets.
-std::string write_xgboost(Model model, const TaskParameters& task);
-std::string write_lightgbm(Model model, const TaskParameters& task);
+std::string write_xgboost(ExportedModel model, const TaskParameters& task);
+std::string write_lightgbm(ExportedModel model, const TaskParameters& task);
 
 /// Throws `UsageError` in a build without ONNX.
-std::string write_onnx(Model model);
+std::string write_onnx(ExportedModel model);
 /// `prefix` is a C identifier.
-std::string write_c(Model model, std::string_view prefix);
+std::string write_c(ExportedModel model, std::string_view prefix);
 
 ForeignModel read_xgboost(std::string_view text);
 ForeignModel read_lightgbm(std::string_view text);

@@ -2,8 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <map>
-#include <set>
 #include <utility>
 
 #include "exchange/formats.hpp"
@@ -12,7 +10,6 @@
 #include "exchange/limits.hpp"
 #include "exchange/objectives.hpp"
 #include "exchange/thresholds.hpp"
-#include "runtime/log.hpp"
 #include "text/cells.hpp"
 #include "text/limits.hpp"
 #include "text/names.hpp"
@@ -34,7 +31,6 @@ class LightgbmReader {
     }
     if (file_.trailer.has(code_table_key)) foreign_.code_table = file_.trailer.text(code_table_key);
     check_old_forest();
-    warn_of_close_thresholds();
     return std::move(foreign_);
   }
 
@@ -168,6 +164,7 @@ class LightgbmReader {
       split.node.cover = covers[index];
       if ((types[index] & lightgbm_tests_set) == 0) {
         set_threshold(thresholds[index], types[index], split.node);
+        split.float64_threshold = thresholds[index];
         continue;
       }
       auto& set = sets[checked_whole("threshold", thresholds[index], 0, std::ssize(sets) - 1)];
@@ -208,8 +205,6 @@ class LightgbmReader {
                                   shown(foreign_.columns[node.feature].name)),
                       "train with NaN for the missing values");
     }
-    const auto first = originals_.try_emplace({node.feature, node.threshold}, threshold).first;
-    if (first->second != threshold) blurred_.insert(foreign_.columns[node.feature].name);
   }
 
   /// Up to 2.2.1, a forest's leaves hold predictions and not margins, and the file does not say so.
@@ -228,20 +223,10 @@ class LightgbmReader {
                     "boostbin averages margins, as later releases do; train the forest again");
   }
 
-  void warn_of_close_thresholds() const {
-    if (blurred_.empty()) return;
-    log::warning(
-        "float32 cannot tell some thresholds of {} apart, so cells near them may go the other way",
-        list_names(Names(blurred_.begin(), blurred_.end())));
-  }
-
   LightgbmSections file_;
   ForeignModel foreign_;
   /// What every leaf is multiplied by.
   double scale_ = 1;
-  /// The float64 that each feature's threshold first came from.
-  std::map<std::pair<uint32_t, float>, double> originals_;
-  std::set<std::string> blurred_;
 };
 
 }  // namespace

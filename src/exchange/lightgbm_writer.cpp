@@ -4,6 +4,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "data/ranked_cells.hpp"
 #include "exchange/code_table.hpp"
 #include "exchange/formats.hpp"
 #include "exchange/json.hpp"
@@ -36,7 +37,14 @@ std::vector<int64_t> lightgbm_counts(const Tree& tree) {
   return counts;
 }
 
-std::string lightgbm_tree(const Tree& tree, size_t id) {
+double lightgbm_bound(const ExportedModel& model, const Node& split) {
+  return model.compares_float64(split.feature)
+             ? ranked_value(model.schema.columns[split.feature].edges, split.threshold)
+             : lightgbm_threshold(split.threshold);
+}
+
+std::string lightgbm_tree(const ExportedModel& model, size_t id) {
+  const Tree& tree = model.trees[id];
   // Splits and leaves are numbered apart, and a leaf is referred to by its complement.
   std::vector<size_t> splits;
   std::vector<size_t> leaves;
@@ -62,7 +70,7 @@ std::string lightgbm_tree(const Tree& tree, size_t id) {
   add("split_gain", splits, [&](size_t node) { return real_text(tree[node].gain); });
   add("threshold", splits, [&](size_t node) {
     return lists_categories(tree[node]) ? std::to_string(sets++)
-                                        : real_text(lightgbm_threshold(tree[node].threshold));
+                                        : real_text(lightgbm_bound(model, tree[node]));
   });
   add("decision_type", splits, [&](size_t node) {
     return lightgbm_nan_is_missing | (lists_categories(tree[node]) ? lightgbm_tests_set : 0) |
@@ -102,11 +110,11 @@ std::string lightgbm_link(const Model& model) {
 
 }  // namespace
 
-std::string write_lightgbm(Model model, const TaskParameters& task) {
+std::string write_lightgbm(ExportedModel model, const TaskParameters& task) {
   fold_intercepts(model);
   list_categories_against_missing(model);
   Names trees;
-  for (const Tree& tree : model.trees) trees.push_back(lightgbm_tree(tree, trees.size()));
+  for (size_t id = 0; id < model.trees.size(); ++id) trees.push_back(lightgbm_tree(model, id));
   const auto size_of = [](const std::string& text) { return text.size(); };
   const std::vector<Column> inputs = input_columns(model);
   Names category_lists;
@@ -125,8 +133,8 @@ std::string write_lightgbm(Model model, const TaskParameters& task) {
       "{6}end of trees\n\n{7}{8}:{9}\n\npandas_categorical:[{10}]\n",
       model.outputs(), inputs.size() - 1, std::string(objective.name) + lightgbm_link(model),
       listed(names, " "), listed(inputs, " ", lightgbm_feature_info), listed(trees, " ", size_of),
-      listed(trees, ""), objective.key.empty() ? "" : loss, code_table_key,
-      code_table(model, Statistics::inputs), listed(category_lists, ","));
+      listed(trees, ""), objective.key.empty() ? "" : loss, code_table_key, code_table(model),
+      listed(category_lists, ","));
 }
 
 }  // namespace boostbin

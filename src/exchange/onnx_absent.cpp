@@ -3,7 +3,7 @@
 namespace boostbin {
 
 // NOLINTNEXTLINE(performance-unnecessary-value-param): the real writer changes its copy.
-std::string write_onnx(Model /*model*/) {
+std::string write_onnx(ExportedModel /*model*/) {
   throw UsageError("this boostbin was built without ONNX",
                    "install libonnx-dev, libprotobuf-dev and protobuf-compiler, and build again");
 }

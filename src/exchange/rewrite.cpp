@@ -16,14 +16,6 @@
 namespace boostbin {
 namespace {
 
-void for_each_split(Model& model, auto&& visit) {
-  for (Tree& tree : model.trees) {
-    for (size_t index = 0; index < tree.size(); ++index) {
-      if (!tree[index].is_leaf()) visit(tree, index);
-    }
-  }
-}
-
 /// A lookup's value for a missing cell, and then for each category of its only column.
 std::vector<float> values_by_key(const LookupFeature& lookup, const Column& column) {
   std::vector<float> values(column.categories.size() + 1);

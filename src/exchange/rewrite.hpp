@@ -9,6 +9,15 @@
 
 namespace boostbin {
 
+/// Calls `visit(tree, index)`.
+void for_each_split(auto& model, auto&& visit) {
+  for (auto& tree : model.trees) {
+    for (size_t index = 0; index < tree.size(); ++index) {
+      if (!tree[index].is_leaf()) visit(tree, index);
+    }
+  }
+}
+
 /// Training on LibSVM keeps only the indices that it saw. This adds the rest, so that a column's
 /// place is its index.
 void place_libsvm_columns(Model& model);

@@ -15,6 +15,9 @@ namespace boostbin {
 
 constexpr float infinite_float = std::numeric_limits<float>::infinity();
 
+/// LightGBM reads any cell up to this size as 0.
+constexpr float lightgbm_zero = 1e-35F;
+
 inline float float_above(float number) { return std::nextafter(number, infinite_float); }
 inline float float_below(float number) { return std::nextafter(number, -infinite_float); }
 
@@ -38,9 +41,8 @@ inline double lightgbm_threshold(float threshold) {
 }
 
 inline float threshold_from_lightgbm(double threshold) {
-  // LightGBM reads any cell up to this size as 0.
-  constexpr float tiny = 1e-35F;
-  if (std::abs(threshold) <= tiny) return threshold < 0 ? float_below(-tiny) : tiny;
+  if (std::abs(threshold) <= lightgbm_zero)
+    return threshold < 0 ? float_below(-lightgbm_zero) : lightgbm_zero;
 
   // Only the cells that round to the nearest float are in doubt, and they follow that float. But
   // a threshold such as 0.15000000000000002 lies between decimals, and then they follow 0.15.

@@ -137,7 +137,7 @@ std::string xgboost_objective(const Model& model, const TaskParameters& task) {
 
 }  // namespace
 
-std::string write_xgboost(Model model, const TaskParameters& task) {
+std::string write_xgboost(ExportedModel model, const TaskParameters& task) {
   // In `base_score` an intercept would pass through the link in float32, and be dropped for any
   // row that has a `base_margin`.
   fold_intercepts(model);
@@ -159,8 +159,8 @@ std::string write_xgboost(Model model, const TaskParameters& task) {
       "\n",
       xgboost_objective(model, task), real_text(apply_link(model.task().link, 0.0)),
       is_multiclass ? model.outputs() : 0, inputs.size(), json_texts(names),
-      listed(inputs, ",", type_of), code_table_key,
-      json_text(code_table(model, Statistics::inputs)), xgboost_booster(model, inputs));
+      listed(inputs, ",", type_of), code_table_key, json_text(code_table(model)),
+      xgboost_booster(model, inputs));
 }
 
 }  // namespace boostbin

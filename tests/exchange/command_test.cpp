@@ -95,13 +95,23 @@ TEST(Import, NamesTheFaultAndKeepsTheOldModel) {
   EXPECT_EQ(work.read("model.bin"), "old");
 }
 
-TEST(Import, WarnsOfWhatMayDifferFromTheOtherTool) {
+TEST(Import, KeepsThresholdsThatFloat32CannotHold) {
   const Workspace work;
   const size_t tree = small_lightgbm.find("Tree=0");
   const std::string close = replaced(small_lightgbm.substr(tree), "1.5", "1.500000001");
-  EXPECT_THAT(work.run("import -", replaced(small_lightgbm, "end of trees", close)).errors,
-              HasSubstr("float32 cannot tell some thresholds of 'x' apart"));
+  work.output_of("import -", replaced(small_lightgbm, "end of trees", close));
+  EXPECT_THAT(numbers_in(work.output_of("predict model.bin", "x\n1.5\n1.500000001\n1.500000002\n")),
+              ElementsAre(2, 4, 6));
+  work.output_of("import -", replaced(small_lightgbm, "1.5", "1700000000.5"));
+  EXPECT_THAT(numbers_in(work.output_of("predict model.bin", "x\n1700000000\n1700000001\nNA\n")),
+              ElementsAre(1, 3, 1));
+  work.output_of("import -", replaced(small_lightgbm, "1.5", "1e60"));
+  EXPECT_THAT(numbers_in(work.output_of("predict model.bin", "x\n1e59\n1e61\n")),
+              ElementsAre(1, 3));
+}
 
+TEST(Import, WarnsOfWhatMayDifferFromTheOtherTool) {
+  const Workspace work;
   work.output_of("train --label y --rounds 3", "x,y\n1,2\n2,3\n3,9\n");
   const std::string stopped =
       replaced(work.output_of("export model.bin --to xgboost"), R"("attributes":{)",

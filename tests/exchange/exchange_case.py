@@ -4,6 +4,7 @@ import ctypes
 import io
 import json
 import os
+import re
 import subprocess
 import tempfile
 import unittest
@@ -21,6 +22,10 @@ from numpy.typing import NDArray
 
 Array = NDArray[Any]
 FORMATS = ("xgboost", "lightgbm", "onnx", "c")
+MANUAL = (Path(__file__).parents[2] / "docs/exchange.md").read_text(encoding="utf-8")
+RECIPE: dict[str, Any] = {}
+for block in re.findall(r"```python\n(import .*?)```", MANUAL, re.DOTALL):
+    exec(block, RECIPE)
 
 
 def make_rows(count: int, seed: int, colours: list[str]) -> tuple[pd.DataFrame, Array]:
@@ -66,21 +71,7 @@ def around(rows: pd.DataFrame, column: str, thresholds: Iterable[float]) -> pd.D
 
 def encode(rows: pd.DataFrame, table: dict[str, Any]) -> Array:
     """The matrix that an export takes, by the recipe in docs/exchange.md."""
-    inputs = []
-    for column in table["columns"]:
-        cells = rows[column["name"]]
-        if "categories" in column:
-            cells = cells.map({name: code for code, name in enumerate(column["categories"])})
-        elif column.get("date"):
-            cells = (pd.to_datetime(cells) - pd.Timestamp(0)) / pd.Timedelta(days=1)
-        inputs.append(cells.to_numpy(float))
-    for statistic in table["statistics"]:
-        values = {(first, second): value for first, second, value in statistic["rows"]}
-        codes = np.nan_to_num([inputs[place] for place in statistic["columns"]], nan=-1)
-        inputs.append(
-            np.array([values.get(tuple(pair), statistic["fallback"]) for pair in codes.T])
-        )
-    return np.column_stack(inputs)
+    return np.asarray(RECIPE["encode"](rows, table))
 
 
 def compile_c(path: Path) -> ctypes.CDLL:
@@ -90,6 +81,20 @@ def compile_c(path: Path) -> ctypes.CDLL:
     return ctypes.CDLL(str(library))
 
 
+def score_c(path: Path, matrix: Array, sums: Array, texts: list[list[bytes | None]]) -> Array:
+    library = compile_c(path)
+    is_wide = "(const double *row" in path.read_text()
+    cells = np.ascontiguousarray(matrix, np.float64 if is_wide else np.float32)
+    outputs = np.zeros((len(cells), ctypes.c_int.in_dll(library, "boostbin_output_count").value))
+    for index, (row, offset, own) in enumerate(zip(cells, sums, outputs, strict=True)):
+        if texts:
+            strings = (ctypes.c_char_p * len(row))(*texts[index])
+            library.boostbin_predict_text(row.ctypes, strings, ctypes.c_double(offset), own.ctypes)
+        else:
+            library.boostbin_predict(row.ctypes, ctypes.c_double(offset), own.ctypes)
+    return outputs
+
+
 def score_export(path: Path, to: str, matrix: Array, offsets: dict[str, Array]) -> Array:
     if to == "xgboost":
         return np.asarray(xgboost.Booster(model_file=path).inplace_predict(matrix))
@@ -97,21 +102,17 @@ def score_export(path: Path, to: str, matrix: Array, offsets: dict[str, Array]) 
         booster = lightgbm.Booster(model_file=path)
         booster.dump_model()  # LightGBM's own JSON must survive the names.
         return np.asarray(booster.predict(matrix))
-    floats = np.ascontiguousarray(matrix, np.float32)
     if to == "onnx":
         onnx.checker.check_model(str(path), full_check=True)
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1
-        inputs = {"features": floats} | {key: cells[:, None] for key, cells in offsets.items()}
-        return np.asarray(
-            onnxruntime.InferenceSession(path, options).run(["prediction"], inputs)[0]
-        )
-    library = compile_c(path)
-    outputs = np.zeros((len(floats), ctypes.c_int.in_dll(library, "boostbin_output_count").value))
-    sums = np.zeros(len(floats)) + offsets.get("offset", 0) + np.log(offsets.get("exposure", 1))
-    for row, offset, own in zip(floats, sums, outputs, strict=True):
-        library.boostbin_predict(row.ctypes, ctypes.c_double(offset), own.ctypes)
-    return outputs
+        session = onnxruntime.InferenceSession(path, options)
+        is_wide = session.get_inputs()[0].type == "tensor(double)"
+        inputs = {"features": matrix.astype(np.float64 if is_wide else np.float32)}
+        inputs |= {key: cells[:, None] for key, cells in offsets.items()}
+        return np.asarray(session.run(["prediction"], inputs)[0])
+    sums = np.zeros(len(matrix)) + offsets.get("offset", 0) + np.log(offsets.get("exposure", 1))
+    return score_c(path, matrix, sums, [])
 
 
 class ExchangeCase(unittest.TestCase):

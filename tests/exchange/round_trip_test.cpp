@@ -10,7 +10,6 @@
 
 #include "exchange/code_table.hpp"
 #include "exchange/formats.hpp"
-#include "exchange/rewrite.hpp"
 #include "exchange/thresholds.hpp"
 #include "model/model_file.hpp"
 #include "predict/predictor.hpp"
@@ -21,12 +20,12 @@ namespace boostbin {
 namespace {
 
 struct TextFormat {
-  std::string (*write)(Model, const TaskParameters&);
+  std::string (*write)(ExportedModel, const TaskParameters&);
   ForeignModel (*read)(std::string_view);
+  ExportFormat format;
 
   [[nodiscard]] std::string written(Model model) const {
-    replace_single_lookups(model);
-    return write(std::move(model), {});
+    return write(exported(std::move(model), format), {});
   }
   [[nodiscard]] Model imported(std::string_view text) const {
     ForeignModel foreign = read(text);
@@ -36,7 +35,8 @@ struct TextFormat {
 };
 
 constexpr std::array<TextFormat, 2> text_formats{
-    {{write_xgboost, read_xgboost}, {write_lightgbm, read_lightgbm}}};
+    {{write_xgboost, read_xgboost, ExportFormat::xgboost},
+     {write_lightgbm, read_lightgbm, ExportFormat::lightgbm}}};
 
 std::vector<double> margins_of(const Model& model, const RowBlock& rows) {
   std::vector<double> margins(model.outputs() * rows.rows);
