@@ -107,9 +107,10 @@ TEST_F(DerivedFeatures, OneColumnOfTextIsEnoughInAnyScript) {
 
 TEST_F(DerivedFeatures, ARareWordIsNeverStored) {
   std::string titles = "title,y\n";
-  for (int row = 0; row < 600; ++row)
-    titles += fmt::format("grade{} clerk{},{}\n", row % 8, row % 7, row % 8);
-  for (int row = 0; row < 4; ++row) titles += "grade1 zanzibar,90\n";
+  for (int row = 0; row < 900; ++row) {
+    titles += fmt::format("grade{} clerk{},{}\n", row % 8, row < 700 ? row % 7 : row, row % 8);
+  }
+  for (int row = 0; row < 4; ++row) titles += "grade1 zanzibar,1\n";
   train(titles, quick + "--derive words");
   EXPECT_THAT(description(),
               testing::AllOf(HasSubstr(R"("grade1 clerk1")"), HasSubstr("word(title, grade1)")));
