@@ -60,7 +60,7 @@ def multiclass(rng: np.random.Generator, rows: int) -> pl.DataFrame:
 
 
 def mixed(rng: np.random.Generator, rows: int) -> pl.DataFrame:
-    """Shaped like flight delays: 6 text columns of 7 to 300 values, 6 numeric with gaps."""
+    """Shaped like flight delays: 6 text columns of 7 to 300 values, 6 numeric with blanks."""
     x = rng.standard_normal((rows, 12), dtype=np.float32)
     text = {}
     for j, levels in enumerate((7, 12, 20, 31, 300, 300), start=6):
