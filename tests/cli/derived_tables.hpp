@@ -26,6 +26,16 @@ inline std::string demand_table(int first, int rows, int step = 3600) {
   return table;
 }
 
+/// Neighbouring identifiers, which float32 would join. The label steps twice among them.
+inline std::string precise_table(int rows) {
+  std::string table = "x,y\n";
+  for (int row = 0; row < rows; ++row) {
+    const int place = row * 7 % 90;
+    table += fmt::format("{},{}\n", 5'000'000'000 + place, place / 30);
+  }
+  return table;
+}
+
 /// A review is twelve of `vocabulary` words, each of which adds or takes 1. `Größe` adds 4.
 inline std::string review_table(uint32_t first, uint32_t rows, uint32_t vocabulary = 600) {
   std::string table = "review,shop,y\n";

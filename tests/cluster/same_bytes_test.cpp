@@ -3,6 +3,7 @@
 
 #include "api/check_table.hpp"
 #include "base/random.hpp"
+#include "cli/derived_tables.hpp"
 #include "cluster/ranks.hpp"
 
 namespace boostbin {
@@ -54,6 +55,15 @@ TEST(Ranks, InferTheSameColumns) {
   }
   space.write("d.csv", table + "3000,4000,3/25/2024,<1 km,EU,$5\n");
   expect_as_alone(space, {3}, "--data d.csv --label y --rounds 3");
+}
+
+TEST(Ranks, DeriveTheSameFeatures) {
+  const Workspace space;
+  for (const std::string& table :
+       {demand_table(0, 2000), review_table(0, 1200, 300), precise_table(2000)}) {
+    space.write("d.csv", table);
+    expect_as_alone(space, {3}, "--data d.csv --label y --rounds 4 --derive calendar,words");
+  }
 }
 
 TEST(Ranks, ShareACache) {

@@ -4,6 +4,7 @@
 #include <gtest/gtest.h>
 
 #include "api/check_table.hpp"
+#include "cli/derived_tables.hpp"
 #include "support/command.hpp"
 
 namespace boostbin {
@@ -29,6 +30,20 @@ TEST(EmulatedCommand, WritesTheCpusFile) {
     const Outcome outcome = workspace.shell("boostbin-emulated " + train + " --device cuda");
     ASSERT_EQ(outcome.status, 0) << outcome;
     EXPECT_TRUE(workspace.read("model.bin") == workspace.read("cpu.bin")) << job;
+  }
+}
+
+TEST(EmulatedCommand, WritesTheCpusFileWithDerivedFeatures) {
+  const Workspace workspace;
+  const std::string train =
+      "train --data a.csv --label y --rounds 2 --max-depth 2 --derive calendar,words";
+  for (const std::string& table :
+       {demand_table(0, 400), review_table(0, 200, 30), precise_table(400)}) {
+    workspace.write("a.csv", table);
+    workspace.output_of(train + " --model cpu.bin");
+    const Outcome outcome = workspace.shell("boostbin-emulated " + train + " --device cuda");
+    ASSERT_EQ(outcome.status, 0) << outcome;
+    EXPECT_TRUE(workspace.read("model.bin") == workspace.read("cpu.bin")) << outcome;
   }
 }
 
