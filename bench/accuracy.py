@@ -2,6 +2,7 @@
 
 DATA holds a folder for each set, with train.csv.gz, test.csv.gz and a meta.json that gives "task"
 (binary, multiclass, regression or count), "label", "categorical" and, for counts, "exposure".
+Peers get calendar parts of its "dates" and words of its "text"; boostbin is told of neither.
 scikit-learn scores every learner's predictions: by log loss, RMSE or mean Poisson deviance.
 boostbin's time is from file to predictions; a peer's starts with the table already in memory.
 """
@@ -25,7 +26,9 @@ from tables import Array, Rows
 
 SETS = (
     "adult,california,higgs-sample,letter,motor-claims,flights,amazon-access,bank-marketing,"
-    "car-claims,covertype-sample,magic"
+    "car-claims,covertype-sample,magic,credit-default,heloc,hr-job-change,miami-housing,"
+    "online-shoppers,polish-bankruptcy,student-dropout,vehicle-coupon,wine-quality,electricity,"
+    "airbnb-nyc,airline-tweets,bike-sharing,employee-salaries,king-county"
 )
 PEERS = ("xgboost", "lightgbm", "catboost")
 LOSSES = {
@@ -55,7 +58,6 @@ def default_model(peer: str, data: DataSet, threads: int) -> Any:
     else:
         kind = catboost.CatBoostClassifier if data.has_classes else catboost.CatBoostRegressor
         settings = {"verbose": False, "allow_writing_files": False, "thread_count": threads}
-        settings["cat_features"] = list(data.categorical)
         poisson = {"loss_function": "Poisson"}
     return kind(**settings, **(poisson if data.task == "count" else {}))
 
@@ -63,8 +65,10 @@ def default_model(peer: str, data: DataSet, threads: int) -> Any:
 def peer_predictions(peer: str, model: Any, data: DataSet, train: Rows, test: Rows) -> Array:
     x, test_x = train.features, test.features
     if peer == "catboost":
-        as_text = dict.fromkeys(data.categorical, object)
-        unseen = dict.fromkeys(data.categorical, "unseen")
+        categorical = list(x.select_dtypes("category"))
+        model.set_params(cat_features=categorical)
+        as_text = dict.fromkeys(categorical, object)
+        unseen = dict.fromkeys(categorical, "unseen")
         x, test_x = (table.astype(as_text).fillna(unseen) for table in (x, test_x))
     if data.has_classes:
         model.fit(x, np.unique(train.labels, return_inverse=True)[1])

@@ -24,6 +24,9 @@ class DataSet:
     exposure: str = ""
     event: str = ""
     objective: str = ""
+    # Only the peers are told of these.
+    dates: tuple[str, ...] = ()
+    texts: tuple[str, ...] = ()
 
     @property
     def name(self) -> str:
@@ -75,4 +78,6 @@ def load(folder: Path) -> DataSet:
         meta.get("exposure", ""),
         meta.get("event", ""),
         meta.get("objective", ""),
+        tuple(meta.get("dates", ())),
+        tuple(meta.get("text", ())),
     )

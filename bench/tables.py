@@ -12,11 +12,14 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 from sklearn.datasets import load_svmlight_files
+from sklearn.feature_extraction.text import CountVectorizer
 
 from datasets import DataSet
 from harness import run
 
 Array = NDArray[Any]
+
+CALENDAR_PARTS = ("month", "day", "weekday", "hour")
 
 
 @dataclass
@@ -36,12 +39,41 @@ def read_libsvm(data: DataSet) -> tuple[Rows, Rows]:
     return train, Rows(test_x.toarray(), test_y, queries=test_queries)
 
 
+def with_calendar(table: pd.DataFrame, name: str) -> pd.DataFrame:
+    """A column of dates as days since 1970, and its parts."""
+    times = pd.to_datetime(table[name], format="mixed", utc=True)
+    days = (times - pd.Timestamp("1970-01-01", tz="UTC")) / pd.Timedelta(days=1)
+    parts = {f"{name}_{part}": getattr(times.dt, part) for part in CALENDAR_PARTS}
+    return table.assign(**{name: days}, **parts)
+
+
+def with_words(tables: list[pd.DataFrame], name: str) -> list[pd.DataFrame]:
+    """Each table with a flag for each of the first one's commonest words."""
+    texts = [table[name].fillna("") for table in tables]
+    counter = CountVectorizer(binary=True, min_df=3, max_features=1000, dtype=np.int8)
+    counter.fit(texts[0])
+    flags = (pd.DataFrame(counter.transform(text).toarray()) for text in texts)
+    return [
+        table.join(words.add_prefix(f"{name}_word"))
+        for table, words in zip(tables, flags, strict=True)
+    ]
+
+
 def read(data: DataSet) -> tuple[Rows, Rows]:
-    """The training and test rows, with the same categories in both."""
+    """The training and test rows as a careful user would prepare them for a peer."""
     if data.is_libsvm:
         return read_libsvm(data)
     train, test = (pd.read_csv(data.file(part)) for part in ("train", "test"))
-    for name in data.categorical:
+    categorical = set(data.categorical)
+    for name in data.texts:
+        train, test = with_words([train, test], name)
+        if 2 * train[name].nunique() < len(train):
+            categorical.add(name)
+        elif name not in categorical:
+            train, test = train.drop(columns=name), test.drop(columns=name)
+    for name in data.dates:
+        train, test = with_calendar(train, name), with_calendar(test, name)
+    for name in categorical:
         known = sorted(train[name].fillna("").astype(str).unique())
         for table in (train, test):
             text = table[name].fillna("").astype(str)

@@ -31,6 +31,9 @@ Json columns_json(const Schema& schema) {
     entry["name"] = column.name;
     entry["type"] = name_of(column.type);
     entry["has_missing"] = column.has_missing;
+    const CellNotation& notation = column.notation;
+    if (!notation.unit.empty()) entry["unit"] = notation.unit;
+    if (!notation.date_format.empty()) entry["date_format"] = notation.date_format;
     if (column.type == ColumnType::category) entry["categories"] = column.categories;
   }
   return list;
