@@ -58,6 +58,12 @@ TEST_F(Notations, GiveThePlainTablesPredictions) {
             work_.output_of("cv --data plain.csv --label y --time sold --rounds 2"));
 }
 
+TEST_F(Notations, AreShownByInspect) {
+  work_.output_of("train --rounds 1 --data report.csv --label y");
+  EXPECT_THAT(work_.output_of("inspect model.bin --json"),
+              testing::AllOf(testing::HasSubstr(R"("km")"), testing::HasSubstr("%m/%d/%Y")));
+}
+
 TEST_F(Notations, SurviveAnExport) {
   work_.output_of("train --data report.csv --label y --rounds 5");
   const std::string export_and_import =
