@@ -17,10 +17,9 @@ bool looks_like_formula(std::string_view text) {
   // A signed number is harmless, and an apostrophe would turn it into text.
   const std::string_view rest = text.substr(first + 1);
   if ((text[first] != '+' && text[first] != '-') || rest.empty()) return false;
-  const char* const end = rest.data() + rest.size();
   double number = 0;
   return rest.find_first_of("0123456789.") != 0 ||
-         std::from_chars(rest.data(), end, number).ptr != end;
+         std::from_chars(rest.begin(), rest.end(), number).ptr != rest.end();
 }
 
 }  // namespace
