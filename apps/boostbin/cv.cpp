@@ -64,7 +64,7 @@ Command cv_command() {
       .examples =
           "  boostbin cv --data houses.csv --label price --folds 5\n"
           "  boostbin cv config.toml --fold-by patient --predictions oof.csv --keep id\n"
-          "  boostbin cv config.toml --time date --json\n",
+          "  boostbin cv config.toml --time date --gap 7d --window 365d --json\n",
       .options = {output_option(request->output),
                   switch_option("--json", "Write JSON.", request->json),
                   text_option("--predictions", "PATH",

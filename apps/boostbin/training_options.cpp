@@ -81,13 +81,13 @@ void FoldingOptions::add_to(Command& command) {
   for (Option option :
        {count_option("--folds", fmt::format("The number of folds. Default: {}.", folding_.folds),
                      folds_),
-        text_option("--fold-by", "COLUMN", "Keep the rows that agree in this column in one fold.",
-                    folding_.group_column),
-        text_option("--time", "COLUMN",
-                    "Learn each fold only from the rows that are earlier in this column.",
-                    folding_.time_column),
-        switch_option("--in-order", "Learn each fold only from the rows above it in the data.",
-                      folding_.in_order)}) {
+        text_option("--gap", "LENGTH",
+                    "Do not learn from this much time before a fold: 7d, or a number if the times "
+                    "are not dates.",
+                    folding_.gap),
+        text_option("--window", "LENGTH",
+                    "Learn from only this much time before that, such as 365d.",
+                    folding_.window)}) {
     option.group = "Folds";
     command.options.push_back(option);
   }

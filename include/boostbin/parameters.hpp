@@ -106,6 +106,13 @@ struct TaskParameters {
   Setting<Names> metric;
 };
 
+/// How the model will be used, and so how rows are set aside to judge it. At most one is set.
+struct ValidationParameters {
+  Setting<std::string> fold_by;
+  Setting<std::string> time;
+  Setting<bool> in_order;
+};
+
 struct BoostingParameters {
   Setting<bool> automatic;
   Setting<int> rounds{100};
@@ -133,6 +140,7 @@ struct TreeParameters {
   Setting<std::map<std::string, int>> monotone;
   Setting<std::vector<Names>> interactions;
   Setting<Categories> categories;
+  Setting<Names> no_split;
 };
 
 struct SamplingParameters {
@@ -164,6 +172,7 @@ struct Parameters {
   TreeParameters tree;
   SamplingParameters sampling;
   MachineParameters machine;
+  ValidationParameters validation;
 };
 
 }  // namespace boostbin

@@ -18,18 +18,27 @@ namespace boostbin {
 /// How rows are parted. By default the folds are stratified by the label, and a query stays whole.
 struct Folding {
   size_t folds = 5;
+  /// These three stand for the keys `fold_by`, `time` and `in_order`, and win over them.
   /// Rows that agree in this column share a fold.
   std::string group_column;
   /// Each fold is learned only from the rows that are earlier in this column of numbers or dates.
   std::string time_column;
   /// Likewise, with the rows' own order as their time.
   bool in_order = false;
+  /// The time just before a fold that it does not learn from, and how much before that it does.
+  /// They are spelt as in `7d` for dates, and otherwise as numbers. Empty for no limit.
+  std::string gap;
+  std::string window;
 };
 
 struct FoldResult {
   size_t rows = 0;
   size_t rounds = 0;
   std::vector<MetricValue> metrics;
+  /// With folds of time, the first and the last of its rows: days since 1970 for dates, and with
+  /// `in_order` the numbers of the rows, from 1.
+  double from = 0;
+  double to = 0;
 };
 
 struct CrossValidation {
@@ -37,6 +46,8 @@ struct CrossValidation {
   /// Over the folds on which a metric has a value.
   std::vector<MetricValue> mean;
   std::vector<MetricValue> deviation;
+  bool has_times = false;
+  bool times_are_dates = false;
 };
 
 /// Trains as `train` would on the rows outside each fold, and measures the model on the fold.

@@ -1,6 +1,7 @@
 #include "boostbin/bin.hpp"
 
 #include <memory>
+#include <utility>
 
 #include "boostbin/error.hpp"
 #include "boostbin/train.hpp"
@@ -12,6 +13,7 @@
 #include "runtime/stage_timer.hpp"
 #include "storage/output_file.hpp"
 #include "text/counted.hpp"
+#include "training/fold_rules.hpp"
 #include "training/load.hpp"
 #include "training/open_device.hpp"
 
@@ -36,11 +38,15 @@ void make_bin_cache(Parameters parameters, const std::string& output) {
 
   uint32_t rows = 0;
   with_threads(*parameters.machine.threads, [&] {
-    const Problem problem = Loader{*device}.load_table(parameters);
+    FoldRule rule = given_rule(parameters.validation);
+    const Problem problem = Loader{*device}.load_table(parameters, rule, !rule.is_set());
     parameters.task.objective = problem.start.objective;
     validate(parameters);
     const Dataset& data = problem.training.data;
-    write_cache(describe_cache(parameters, problem.start.schema, data), data, output);
+    CacheHeader header = describe_cache(parameters, problem.start.schema, data);
+    // What the bins show by themselves is found again in training.
+    if (!rule.is_found || !rule.column().empty()) header.rule = rule;
+    write_cache(std::move(header), data, output);
     rows = data.bins.rows;
   });
   warn_if_limit_was_passed();

@@ -63,6 +63,13 @@ std::string tuned_config(const Study& study, const Tuned& tuned, Parameters give
   return fmt::format("# {}\n{}", verdict, config_toml(given, tuned.best ? &*tuned.best : nullptr));
 }
 
+Parameters with_keys_of(const Folding& folding, Parameters parameters) {
+  if (!folding.group_column.empty()) parameters.validation.fold_by = folding.group_column;
+  if (!folding.time_column.empty()) parameters.validation.time = folding.time_column;
+  if (folding.in_order) parameters.validation.in_order = true;
+  return parameters;
+}
+
 }  // namespace
 
 CrossValidation cross_validate(const Parameters& parameters, const Folding& folding,
@@ -72,7 +79,8 @@ CrossValidation cross_validate(const Parameters& parameters, const Folding& fold
   if (predictions) check_csv_path(predictions->path);
   ScoredFolds scored;
   with_threads(*parameters.machine.threads, [&] {
-    const Study study(parameters, folding, predictions ? predictions->keep : Names{});
+    const Study study(with_keys_of(folding, parameters), folding,
+                      predictions ? predictions->keep : Names{});
     scored = score_folds(study, predictions.has_value());
     if (on_result) on_result(scored.validation);
     if (predictions) write_out_of_fold(study, scored.margins, *predictions);
@@ -88,8 +96,9 @@ std::string tune(const Parameters& parameters, const Folding& folding, Budget bu
     throw UsageError("--time-limit: it must be above 0");
   std::string config;
   with_threads(*parameters.machine.threads, [&] {
-    const Study study(parameters, folding);
-    config = tuned_config(study, search_settings(study, budget, watch), parameters);
+    const Parameters given = with_keys_of(folding, parameters);
+    const Study study(given, folding);
+    config = tuned_config(study, search_settings(study, budget, watch), given);
   });
   log_stage_times();
   return config;

@@ -12,8 +12,10 @@
 #include "automatic/two_digits.hpp"
 #include "features/first_gradients.hpp"
 #include "features/target_encoding.hpp"
+#include "folds/folds.hpp"
 #include "runtime/log.hpp"
 #include "task/traits.hpp"
+#include "text/names.hpp"
 
 namespace boostbin {
 namespace {
@@ -22,6 +24,10 @@ namespace {
 constexpr double trial_rate = 0.15;
 constexpr int most_trial_rounds = 400;
 constexpr int forest_rounds = 300;
+/// With fewer effective rows, trials differ mostly by chance.
+constexpr double scarce_rows = 400;
+/// A trial whose best round comes sooner than this, in rounds times rate, has stopped at once.
+constexpr double least_distance = 0.5;
 constexpr std::array tree_sizes{2, 4, 10, 24, 64, 160, 400, 1000};
 
 struct GradientScale {
@@ -29,7 +35,29 @@ struct GradientScale {
   /// The hessian of the fewest rows that say anything: one row if gradients are all of a size, and
   /// more if a few outweigh the rest, as with rare events. It follows weights and units.
   double unit = 1;
+  /// How many independent rows with gradients of one size would say as much as these do. With rare
+  /// events it is four for each.
+  double effective_rows = 0;
 };
+
+/// How many rows say only what one does, as their unit's gradients agree: the design effect (Kish
+/// 1965). Past a few, it measures how far whole units differ, which is no reason to learn less.
+double design_effect(const Targets& targets, const std::vector<RowVector<Gradient>>& gradients,
+                     double squares) {
+  if (!has_units(targets)) return 1;
+  double unit_squares = 0;
+  for (const RowVector<Gradient>& output : gradients) {
+    // Units that share a sum add nothing to its square, on average.
+    std::vector<double> sums(size_t{1} << 16);
+    targets.cluster().in_row_order(sums, [&] {
+      for (size_t row = 0; row < output.size(); ++row) {
+        sums[targets.units[row] % sums.size()] += output[row].first;
+      }
+    });
+    for (const double sum : sums) unit_squares += sum * sum;
+  }
+  return std::clamp(unit_squares / squares, 1.0, 10.0);
+}
 
 GradientScale measure_gradients(const TaskParameters& task, const Problem& problem) {
   const Targets& targets = problem.training.data.targets;
@@ -48,9 +76,12 @@ GradientScale measure_gradients(const TaskParameters& task, const Problem& probl
   const auto [size, square, hessian] = std::array{sums[0], sums[1], sums[2]};
   const double rows = targets.all_rows();
   const double count = rows * static_cast<double>(gradients.size());
-  if (size == 0 || hessian == 0 || !std::isfinite(size + hessian)) return {gradients.size()};
-  const double unevenness = std::min(count * square / (size * size), std::max(rows / 100, 1.0));
-  return {gradients.size(), unevenness * hessian / count};
+  if (size == 0 || hessian == 0 || !std::isfinite(size + hessian))
+    return {gradients.size(), 1, rows};
+  const double rows_each =
+      design_effect(targets, gradients, square) * count * square / (size * size);
+  const double unevenness = std::min(rows_each, std::max(rows / 100, 1.0));
+  return {gradients.size(), unevenness * hessian / count, rows / rows_each};
 }
 
 void choose_sampling(SamplingParameters& sampling, const Dataset& data) {
@@ -80,7 +111,7 @@ void choose_leaves(TreeParameters& tree, int leaves) {
 }
 
 /// The place in `tree_sizes` to start from: about a sixth of the root of the rows.
-size_t likely_size(uint32_t rows) {
+size_t likely_size(double rows) {
   const double leaves = std::sqrt(rows) / 6;
   return std::ranges::lower_bound(tree_sizes.begin() + 1, tree_sizes.end() - 1, leaves) -
          tree_sizes.begin();
@@ -89,18 +120,26 @@ size_t likely_size(uint32_t rows) {
 /// Changes one setting at a time, and keeps each change that lowers the held-out loss.
 class SettingsSearch {
  public:
-  SettingsSearch(Plan plan, const Problem& problem, size_t outputs, Device& device)
-      : best_(std::move(plan)), trials_(best_, problem, outputs, device) {
+  SettingsSearch(Plan plan, const Problem& problem, const GradientScale& scale, Device& device)
+      : best_(std::move(plan)),
+        trials_(best_, problem, scale.outputs, scale.effective_rows < scarce_rows, device) {
+    const bool is_scarce = scale.effective_rows < scarce_rows;
     const double least_rate =
         best_.boosting.learning_rate.given() ? *best_.boosting.learning_rate : 0;
     best_.boosting.learning_rate = std::max(least_rate, trial_rate);
     best_.boosting.rounds = most_trial_rounds;
-    const size_t start = likely_size(trials_.rows());
+    const size_t start = likely_size(is_scarce ? scale.effective_rows : trials_.rows());
     choose_leaves(best_.tree, tree_sizes[start]);
     result_ = run(trials_, best_);
+    try_without_growing_columns();
     slow_down_if_short(least_rate);
-    if (splitting_may_do(problem)) try_splitting(problem, outputs, device);
-    if (leaves_are_open(best_.tree)) find_tree_size(start);
+    if (splitting_may_do(problem)) try_splitting(problem, scale.outputs, is_scarce, device);
+    if (!leaves_are_open(best_.tree)) return;
+    const bool stopped_at_once = distance() < least_distance;
+    find_tree_size(start);
+    const double judged =
+        scale.effective_rows * trials_.rows() / problem.training.data.targets.all_rows();
+    if (judged < scarce_rows || stopped_at_once) prefer_small_trees(judged);
   }
 
   [[nodiscard]] const TreeParameters& tree() const { return best_.tree; }
@@ -128,6 +167,22 @@ class SettingsSearch {
     return true;
   }
 
+  /// Splits on a time that only grows fit each past week, and give all later rows the last one's
+  /// quirks. But they may be all that follows a trend.
+  void try_without_growing_columns() {
+    if (best_.tree.no_split.given()) return;
+    const Names growing = trials_.growing_columns();
+    if (growing.empty()) return;
+    Plan candidate = best_;
+    Names names = *candidate.tree.no_split;
+    for (const std::string& name : growing) {
+      if (std::ranges::count(names, name) == 0) names.push_back(name);
+    }
+    log::detail("auto: the next trial has no splits on {}", list_names(names));
+    candidate.tree.no_split.suggest(names);
+    keep_if_better(trials_, candidate);
+  }
+
   /// A few long steps overshoot, which would count against large trees unfairly.
   void slow_down_if_short(double least_rate) {
     constexpr double enough_rounds = 120;
@@ -148,10 +203,10 @@ class SettingsSearch {
            });
   }
 
-  void try_splitting(const Problem& problem, size_t outputs, Device& device) {
+  void try_splitting(const Problem& problem, size_t outputs, bool every_fold, Device& device) {
     Plan candidate = best_;
     candidate.tree.categories.suggest(Categories::split);
-    Trials plain(candidate, problem, outputs, device);
+    Trials plain(candidate, problem, outputs, every_fold, device);
     if (keep_if_better(plain, candidate)) trials_ = std::move(plain);
   }
 
@@ -165,6 +220,21 @@ class SettingsSearch {
     while (place + 1 < tree_sizes.size() && is_better(place + 1)) ++place;
     if (place > start) return;
     while (place > 0 && is_better(place - 1)) --place;
+  }
+
+  /// The smallest trees that are worse than the best by no more than chance would make them: the
+  /// one-standard-error rule (Breiman et al. 1984).
+  void prefer_small_trees(double effective_rows) {
+    const double error = 0.25 * std::abs(result_.loss) / std::sqrt(effective_rows);
+    for (size_t place = 0; tree_sizes[place] < *best_.tree.max_leaves; ++place) {
+      Plan candidate = best_;
+      choose_leaves(candidate.tree, tree_sizes[place]);
+      const TrialResult result = run(trials_, candidate);
+      if (result.loss > result_.loss + error) continue;
+      best_ = candidate;
+      result_ = result;
+      return;
+    }
   }
 
   Plan best_;
@@ -207,7 +277,8 @@ Plan choose_settings(Plan plan, const Problem& problem, Device& device) {
   const Dataset& data = problem.training.data;
   const uint32_t rows = data.targets.all_rows();
   const size_t columns = problem.start.schema.first_word();
-  const auto [outputs, unit] = measure_gradients(plan.task, problem);
+  const GradientScale scale = measure_gradients(plan.task, problem);
+  const auto [outputs, unit, effective_rows] = scale;
   if (std::ranges::any_of(problem.start.schema.columns, has_many_categories)) {
     tree.categories.suggest(Categories::target);
   }
@@ -232,20 +303,21 @@ Plan choose_settings(Plan plan, const Problem& problem, Device& device) {
   }
 
   tree.l2.suggest(two_digits(4 * unit));
-  const SettingsSearch search(plan, problem, outputs, device);
+  const SettingsSearch search(plan, problem, scale, device);
   tree = search.tree();
   // The final run has more rows than a fold and takes smaller steps, so it bears larger trees or
-  // else a longer way. If the trials had only a sample, a hold-out checks the rounds.
+  // else a longer way. Later rows and few rows call for the latter.
+  const bool is_cautious = has_times(data.targets) || effective_rows < scarce_rows;
   const double growth = std::sqrt(static_cast<double>(rows) / search.rows());
   const double leaves = std::min<double>(1.5 * *tree.max_leaves * growth, tree_sizes.back());
-  choose_leaves(tree, static_cast<int>(leaves));
-  const double further = (leaves_are_open(tree) ? 0.9 : 1.2) * std::sqrt(growth);
-  choose_pace(plan.boosting, search.distance() * further, usual_rounds_for(tree, outputs, columns),
-              has_valid || rows > search.rows());
-  if (const int patience = *plan.boosting.early_stopping; patience > 0) {
-    const double wait = std::min(search.head_start() / *plan.boosting.learning_rate, 2000.0);
-    plan.boosting.early_stopping.suggest(patience + static_cast<int>(wait));
-  }
+  if (!is_cautious) choose_leaves(tree, static_cast<int>(leaves));
+  const double further = (leaves_are_open(tree) && !is_cautious ? 0.9 : 1.2) * std::sqrt(growth);
+  // If the trials had only a sample, a hold-out checks the rounds, unless it would take the latest
+  // rows from the model or be too small to judge by.
+  const bool watched = has_valid || (rows > search.rows() && !is_cautious);
+  // A trial that stops at once may only have had unlucky rows, and a few small trees do no harm.
+  const double distance = std::max(search.distance() * further, least_distance);
+  choose_pace(plan.boosting, distance, usual_rounds_for(tree, outputs, columns), watched);
   return plan;
 }
 

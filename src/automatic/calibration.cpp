@@ -114,8 +114,9 @@ Calibration::Calibration(const Plan& plan, const Problem& problem)
   const Targets& targets = problem.training.data.targets;
   const uint32_t count = std::clamp(targets.all_rows() / 10'000, 5U, 20U);
   if (separable_units(targets) < count) return;
-  const Folds folds = stratified_folds(targets, count, *plan.boosting.seed);
-  for (uint32_t number = 1, rows = 0; number <= count && rows < enough_held_out_rows; ++number) {
+  const Folds folds = make_folds(targets, count, *plan.boosting.seed);
+  for (uint32_t turn = 1, rows = 0; turn <= folds.count && rows < enough_held_out_rows; ++turn) {
+    const uint32_t number = folds.in_turn(turn);
     rows += folds_.emplace_back(problem.fold(folds, number)).validation->data.targets.all_rows();
   }
 }

@@ -28,7 +28,8 @@ class Trials {
   /// Whether the problem has enough rows to judge anything by.
   static bool are_possible(const Problem& problem);
 
-  Trials(const Plan& plan, const Problem& problem, size_t outputs, Device& device);
+  /// With `every_fold`, it takes all four whatever they cost.
+  Trials(const Plan& plan, const Problem& problem, size_t outputs, bool every_fold, Device& device);
 
   /// Boosts every fold in step, for at most `rounds` rounds, until the loss has stopped falling.
   [[nodiscard]] TrialResult run(Plan plan) const;
@@ -38,6 +39,8 @@ class Trials {
 
   /// The rounds times rate for which the trees attend only to a few heavy rows, if there are such.
   [[nodiscard]] double head_start() const { return head_start_; }
+  /// With folds of time, the columns in which later rows lie past all earlier ones.
+  [[nodiscard]] Names growing_columns() const;
 
  private:
   double head_start_ = 0;

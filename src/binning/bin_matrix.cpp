@@ -136,6 +136,8 @@ Dataset Dataset::subset(std::span<const uint32_t> chosen) const {
                       .offsets = pick(targets.offsets, chosen),
                       .groups = pick(targets.groups, chosen),
                       .events = pick(targets.events, chosen),
+                      .units = pick(targets.units, chosen),
+                      .times = pick(targets.times, chosen),
                       .shard = shard_of(targets.cluster(), chosen.size())}};
 }
 

@@ -66,6 +66,10 @@ std::string encode_page(const Dataset& data, uint32_t begin, uint32_t end) {
   put_role(targets.offsets);
   put_role(targets.groups);
   put_role(targets.events);
+  if (!targets.units.empty() || !targets.times.empty()) {
+    put_role(targets.units);
+    put_role(targets.times);
+  }
   return std::move(page).finish();
 }
 
@@ -183,6 +187,10 @@ void DatasetAssembler::add_targets(ByteReader& page, const Part& part) {
   get_role(targets.groups, "a query does not exist",
            [&](uint32_t query) { return query < rules_.queries; });
   get_role(targets.events, "an event is neither 0 nor 1", [](uint8_t event) { return event < 2; });
+  if (!page.at_end()) {
+    get_role(targets.units, "", [](uint32_t /*unit*/) { return true; });
+    get_role(targets.times, "a time is missing", [](double time) { return !std::isnan(time); });
+  }
   targets_.add(targets, part.first_row);
 }
 

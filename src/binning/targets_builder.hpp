@@ -20,6 +20,8 @@ class TargetsBuilder {
     place(some.offsets, first_row, all_.offsets);
     place(some.groups, first_row, all_.groups);
     place(some.events, first_row, all_.events);
+    place(some.units, first_row, all_.units);
+    place(some.times, first_row, all_.times);
   }
 
   Targets finish() && { return std::move(all_); }

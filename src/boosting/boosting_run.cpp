@@ -37,8 +37,8 @@ BoostingRun::BoostingRun(const Plan& plan, const Problem& problem, Device& devic
       losses_(objective_->pointwise_losses()),
       weight_cap_(measure_weights(problem.training.data.targets).cap),
       directions_(monotone_directions(plan.tree, model_)),
-      features_(problem.offered_features(), bins_.features().size(), plan.sampling,
-                interaction_groups(plan.tree, model_)) {
+      features_(splittable_features(problem.offered_features(), plan.tree, model_),
+                bins_.features().size(), plan.sampling, interaction_groups(plan.tree, model_)) {
   const StageTimer timer("lay out");
   if (model_.intercepts.empty()) model_.intercepts = objective_->intercepts();
   if (model_.task().kind == TaskKind::quantiles) {

@@ -8,6 +8,7 @@
 #include <span>
 #include <vector>
 
+#include "folds/folds.hpp"
 #include "runtime/pager.hpp"
 #include "runtime/parallel.hpp"
 
@@ -40,6 +41,8 @@ class Fingerprint {
     add_values(targets.offsets);
     add_values(targets.groups);
     add_values(targets.events);
+    if (has_units(targets)) add_values(targets.units);
+    if (has_times(targets)) add_values(targets.times);
     expect_arrays(worker_count() * examples.margins.size() / std::max(bins.rows, 1U));
     add_column(examples.margins.empty() ? 0 : bins.rows, [&](size_t row) {
       uint64_t chain = 0;

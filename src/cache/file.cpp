@@ -27,7 +27,8 @@ std::vector<uint32_t> page_edges(const Dataset& data) {
   const auto bits_of = [](const auto& role) { return role.empty() ? 0 : 8 * sizeof role[0]; };
   const uint64_t row_bits = least_row_bits(bins.cuts) + bits_of(targets.weights) +
                             bits_of(targets.offsets) + bits_of(targets.groups) +
-                            bits_of(targets.events);
+                            bits_of(targets.events) + bits_of(targets.units) +
+                            bits_of(targets.times);
   std::vector<uint32_t> edges{0};
   uint64_t bits = 0;
   for (uint32_t row = 0; row < bins.rows; ++row) {

@@ -68,6 +68,21 @@ void read_objective_values(ByteReader& reader, CacheHeader& header) {
   header.objective_values = reader.get_array<double>();
 }
 
+ByteWriter rule_section(const FoldRule& rule) {
+  ByteWriter writer;
+  writer.put_text(rule.fold_by);
+  writer.put_text(rule.time);
+  for (const bool flag : {rule.in_order, rule.is_found, rule.keeps_feature, rule.times_are_dates}) {
+    writer.put_count(flag ? 1 : 0);
+  }
+  return writer;
+}
+
+void read_rule(ByteReader& reader, FoldRule& rule) {
+  rule = {reader.get_text(), reader.get_text(), reader.get_flag(),
+          reader.get_flag(), reader.get_flag(), reader.get_flag()};
+}
+
 ByteWriter cuts_section(const CutMatrix& cuts) {
   ByteWriter writer;
   for (size_t feature = 0; feature < cuts.features().size(); ++feature) {
@@ -191,6 +206,7 @@ std::string encode_cache_header(const CacheHeader& header) {
   if (!header.objective_values.empty()) {
     sections.emplace_back("LOSS", ByteWriter()).second.put_array(header.objective_values);
   }
+  if (header.rule.is_set()) sections.emplace_back("FOLD", rule_section(header.rule));
   uint64_t length = cache_prefix_bytes + sizeof(uint64_t);
   for (const auto& [tag, section] : sections) {
     length += tag.size() + sizeof(uint64_t) + section.bytes().size();
@@ -213,6 +229,7 @@ CacheHeader decode_cache_header(std::string_view bytes, const std::string& path)
   container.read_section("ROWS", read_page_index, header);
   if (container.has("TEXT")) container.read_section("TEXT", read_text_keys, header.columns);
   if (container.has("LOSS")) container.read_section("LOSS", read_objective_values, header);
+  if (container.has("FOLD")) container.read_section("FOLD", read_rule, header.rule);
   container.finish();
   return header;
 }

@@ -10,6 +10,7 @@
 
 #include "binning/bin_matrix.hpp"
 #include "boostbin/parameters.hpp"
+#include "data/fold_rule.hpp"
 #include "data/schema.hpp"
 #include "read/bytes/cache_signature.hpp"
 #include "storage/container.hpp"
@@ -39,6 +40,8 @@ struct CacheHeader {
   ColumnParameters columns;
   int max_bins = 0;
   BadRows bad_rows = BadRows::error;
+  /// If it names a column, the pages hold the units or the times.
+  FoldRule rule;
 
   uint32_t rows = 0;
   /// One more than the highest query's number, or 0 without queries.

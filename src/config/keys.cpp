@@ -120,7 +120,7 @@ std::vector<Key> column_keys(ColumnParameters& columns) {
        .help = "For survival times: 1 where the event was seen, 0 where the row is censored.",
        .objective = ObjectiveKind::cox},
       {.name = "ignore", .field = &columns.ignore,
-       .help = "Columns to leave out. Their cells are never read.",
+       .help = "Columns to leave out. Their cells may hold anything.",
        .aliases = "ignore_column ignore_feature blacklist"},
       {.name = "categorical", .field = &columns.categorical,
        .help = "Columns to read as categories, whatever they hold.",
@@ -162,6 +162,21 @@ std::vector<Key> task_keys(TaskParameters& task) {
       {.name = "metric", .field = &task.metric,
        .help = "The metrics to report. The first steers early stopping.",
        .aliases = "metrics metric_types eval_metric", .otherwise = "the objective's own"},
+  };
+}
+
+std::vector<Key> validation_keys(ValidationParameters& validation) {
+  return {
+      {.name = "fold_by", .field = &validation.fold_by,
+       .help = "Rows that agree in this column share every fold and hold-out. The word duplicates "
+               "means equal rows, and none that rows are independent.",
+       .otherwise = "found by auto"},
+      {.name = "time", .field = &validation.time,
+       .help = "A column of numbers or dates. The model is validated on rows that are later in it.",
+       .otherwise = "found by auto"},
+      {.name = "in_order", .field = &validation.in_order,
+       .help = "Validate the model on rows that come later in the data.",
+       .otherwise = "found by auto"},
   };
 }
 
@@ -248,6 +263,8 @@ std::vector<Key> tree_keys(TreeParameters& tree) {
       {.name = "categories", .field = &tree.categories,
        .help = "Split categories by sets, or by their target encodings.",
        .choices = category_words},
+      {.name = "no_split", .field = &tree.no_split,
+       .help = "Columns that no tree splits on. The features that are derived from them stay."},
   };
 }
 
@@ -304,6 +321,7 @@ std::vector<Key> keys_of(Parameters& parameters) {
   add("Files", file_keys(parameters));
   add("Columns", column_keys(parameters.columns));
   add("Task", task_keys(parameters.task));
+  add("Validation", validation_keys(parameters.validation));
   add("Boosting", boosting_keys(parameters.boosting));
   add("Trees", tree_keys(parameters.tree));
   add("Sampling", sampling_keys(parameters.sampling));

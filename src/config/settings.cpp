@@ -86,6 +86,13 @@ void check_roles(const ColumnParameters& columns) {
   for (const std::string& column : *columns.ignore) claim(roles, column, "ignore");
 }
 
+void check_validation(const ValidationParameters& keys) {
+  const bool has_units = !keys.fold_by->empty() && *keys.fold_by != "none";
+  if (keys.time->empty() ? has_units && *keys.in_order : has_units || *keys.in_order) {
+    throw UsageError("--fold-by, --time and --in-order each decide the folds", "keep one of them");
+  }
+}
+
 void check_run(const Parameters& parameters) {
   const std::string& device = *parameters.machine.device;
   const bool numbered = device.starts_with("cuda:") && device.size() > 5 && device.size() < 10 &&
@@ -139,6 +146,7 @@ void validate(const Parameters& parameters) {
   check_task(parameters);
   check_roles(parameters.columns);
   derive_of(parameters);
+  check_validation(parameters.validation);
   check_run(parameters);
 }
 

@@ -1,22 +1,39 @@
 #pragma once
 
+#include <cstdint>
+#include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "runtime/row_vector.hpp"
+
 namespace boostbin {
+
+enum class SideKind : uint8_t {
+  text,
+  /// Numbers or dates, with none missing.
+  time,
+  /// Any cell, as a value that is equal for equal cells: a number or a date, NaN where missing,
+  /// and for other text a hash.
+  identity,
+};
 
 /// A column that is wanted beside the features and targets, whether or not a model reads it.
 struct SideColumn {
   std::string name;
   /// The flag that named it, for messages.
   std::string_view flag;
-  /// Whether it is read as numbers or dates, with none missing, rather than as text.
-  bool holds_times = false;
+  SideKind kind = SideKind::text;
+  /// Of identities, the only rows to read, rising.
+  std::optional<std::span<const uint32_t>> sample;
 
-  /// Reading fills one of these, with an entry for each row that is kept.
+  /// Reading fills one of these, with an entry for each of this rank's rows that is kept.
   std::vector<std::string> texts;
-  std::vector<double> times;
+  RowVector<double> values;
+  /// Whether the first time is a date.
+  bool holds_dates = false;
 };
 
 }  // namespace boostbin

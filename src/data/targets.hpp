@@ -18,6 +18,10 @@ struct Targets {
   RowVector<uint32_t> groups;
   /// 1 where the event was seen, 0 where the row is censored.
   RowVector<uint8_t> events;
+  /// Rows with equal numbers lie in one fold.
+  RowVector<uint32_t> units;
+  /// A fold is learned only from earlier rows. No rows have both these and units.
+  RowVector<double> times;
   /// A rank with no rows has every role empty, so a choice that leads to a collective call must not
   /// rest on that alone.
   Shard shard;

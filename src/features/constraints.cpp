@@ -59,6 +59,14 @@ std::vector<int8_t> monotone_directions(const TreeParameters& tree, const Model&
   return directions;
 }
 
+std::vector<uint32_t> splittable_features(std::vector<uint32_t> features,
+                                          const TreeParameters& tree, const Model& model) {
+  for (const std::string& name : *tree.no_split) {
+    std::erase(features, ColumnFinder(model.schema)("no_split", name));
+  }
+  return features;
+}
+
 std::vector<BitField> interaction_groups(const TreeParameters& tree, const Model& model) {
   if (tree.interactions->empty()) return {};
   const ColumnFinder find_column(model.schema);

@@ -19,6 +19,7 @@
 #include "features/encoding_cuts.hpp"
 #include "features/first_gradients.hpp"
 #include "features/word_scores.hpp"
+#include "folds/folds.hpp"
 #include "model/lookup.hpp"
 #include "runtime/parallel.hpp"
 #include "runtime/stage_timer.hpp"
@@ -30,6 +31,7 @@ constexpr size_t few_categories = 32;
 /// A column of more is left to its encodings alone.
 constexpr size_t most_split_categories = 255;
 constexpr uint32_t encoding_folds = 5;
+constexpr uint32_t encoding_stretches = 32;
 constexpr int coarse_bins = 32;
 constexpr int score_bins = 64;
 /// A precise encoding may have this many times `max_bins`.
@@ -82,7 +84,17 @@ class Encoder {
         first_(parameters.task, problem),
         gradients_(first_.outputs()),
         outputs_(encoded_outputs(gradients_, cluster_)),
-        key_(RandomKey(*parameters.boosting.seed).child(Purpose::target_folds)) {}
+        key_(RandomKey(*parameters.boosting.seed).child(Purpose::target_folds)) {
+    if (has_times(data_.targets)) {
+      time_folds_ = ordered_folds(data_.targets, encoding_stretches - 1);
+      for (uint32_t stretch = 0; time_folds_.count != 0 && stretch <= time_folds_.count;
+           ++stretch) {
+        stretches_.push_back(time_folds_.held_out_rows(stretch));
+      }
+    } else if (has_units(data_.targets)) {
+      unit_folds_ = make_folds(data_.targets, encoding_folds, *parameters.boosting.seed);
+    }
+  }
 
   void encode() {
     const std::vector<Column>& columns = problem_.start.schema.columns;
@@ -169,7 +181,8 @@ class Encoder {
           output);
     }
     LookupFeature count{fmt::format("count({})", source), columns, groups.keys};
-    const RowVector<float> values = fill_counts(groups, is_precise, count);
+    RowVector<float> values = fill_counts(groups, is_precise, count);
+    if (!stretches_.empty() || unit_folds_.count != 0) values = unrelated_counts(groups);
     append(std::move(count), coarse_cuts(values), values);
   }
 
@@ -182,39 +195,97 @@ class Encoder {
 
   /// All features share the folds: between them, different folds would single a row's label out.
   [[nodiscard]] uint32_t fold_of(uint32_t row) const {
+    if (unit_folds_.count != 0) return unit_folds_.of_row[row] - 1;
+    if (!stretches_.empty()) return time_folds_.of_row[row] * encoding_folds / stretches_.size();
     const Targets& targets = data_.targets;
     return key_.below(
         targets.groups.empty() ? targets.shard.rows_before + row : targets.groups[row],
         encoding_folds);
   }
 
-  /// The value of a leaf for each group, shrunk. It is learnt from all but the fold `left_out`, if
-  /// there is such a fold. `by_fold` has each group's folds in turn.
-  [[nodiscard]] std::vector<float> encodings(const CategoryGroups& groups, size_t output,
-                                             std::span<const GroupSums> by_fold, double smoothing,
-                                             uint32_t left_out) const {
+  /// The value of a leaf for each group, shrunk, and then 0 for rows in none. `sums` are those of
+  /// the rows that it is learned from.
+  [[nodiscard]] std::vector<float> leaf_values(const CategoryGroups& groups, size_t output,
+                                               std::span<const GroupSums> sums, double smoothing,
+                                               const auto& is_learned_from) const {
     const auto count = static_cast<uint32_t>(groups.keys.size());
     std::vector<double> steps;
     if (first_.needs_refit()) {
       RowVector<uint32_t> leaves = groups.of_row;
       for (uint32_t row = 0; row < bins_.rows; ++row) {
-        if (fold_of(row) == left_out) leaves[row] = count;
+        if (!is_learned_from(row)) leaves[row] = count;
       }
       steps = first_.best_steps(output, leaves, count + 1);
     }
     std::vector<float> values(count + 1);
     for (size_t group = 0; group < count; ++group) {
-      // Added up afresh: a subtraction would leave a trace of the fold's own labels.
-      GroupSums sums;
-      for (uint32_t fold = 0; fold < encoding_folds; ++fold) {
-        if (fold == left_out) continue;
-        sums.gradient += by_fold[(group * encoding_folds) + fold].gradient;
-        sums.hessian += by_fold[(group * encoding_folds) + fold].hessian;
-      }
-      if (!steps.empty()) sums.gradient = -steps[group] * sums.hessian;
+      GroupSums sum = sums[group];
+      if (!steps.empty()) sum.gradient = -steps[group] * sum.hessian;
       constexpr double largest = std::numeric_limits<float>::max();
-      const double value = std::clamp(sums.encoding(smoothing), -largest, largest);
+      const double value = std::clamp(sum.encoding(smoothing), -largest, largest);
       values[group] = static_cast<float>(value) + 0.0F;  // Never -0.
+    }
+    return values;
+  }
+
+  /// Learned from all but the fold `left_out`, if there is such a fold. `by_fold` has each group's
+  /// folds in turn.
+  [[nodiscard]] std::vector<float> encodings(const CategoryGroups& groups, size_t output,
+                                             std::span<const GroupSums> by_fold, double smoothing,
+                                             uint32_t left_out) const {
+    // Added up afresh: a subtraction would leave a trace of the fold's own labels.
+    std::vector<GroupSums> sums(groups.keys.size() + 1);
+    for (size_t cell = 0; cell < by_fold.size(); ++cell) {
+      if (cell % encoding_folds == left_out) continue;
+      sums[cell / encoding_folds].gradient += by_fold[cell].gradient;
+      sums[cell / encoding_folds].hessian += by_fold[cell].hessian;
+    }
+    return leaf_values(groups, output, sums, smoothing,
+                       [&](uint32_t row) { return fold_of(row) != left_out; });
+  }
+
+  /// Each row's value from the stretches of time before its own, as a later row's will be: ordered
+  /// target statistics (Prokhorenkova et al. 2018).
+  [[nodiscard]] RowVector<float> earlier_encodings(const CategoryGroups& groups, size_t output,
+                                                   double smoothing) const {
+    RowVector<float> values(bins_.rows);
+    RowVector<uint8_t> is_earlier(bins_.rows);
+    std::vector<GroupSums> sums(groups.keys.size() + 1);
+    for (const RowVector<uint32_t>& rows : stretches_) {
+      const std::vector<float> by_group = leaf_values(
+          groups, output, sums, smoothing, [&](uint32_t row) { return is_earlier[row] != 0; });
+      cluster_.in_row_order(sums, [&] {
+        for (const uint32_t row : rows) {
+          values[row] = by_group[groups.of_row[row]];
+          sums[groups.of_row[row]].add(gradients_[output][row]);
+          is_earlier[row] = 1;
+        }
+      });
+    }
+    return values;
+  }
+
+  /// Each row's count among the rows that it is encoded from, which have none of its unit or time.
+  [[nodiscard]] RowVector<float> unrelated_counts(const CategoryGroups& groups) const {
+    RowVector<float> values(bins_.rows);
+    const auto fill = [&](std::span<const uint32_t> rows, std::vector<uint32_t> counts,
+                          float scale) {
+      cluster_.allreduce_counts(counts);
+      counts.back() = 0;
+      for (const uint32_t row : rows) {
+        values[row] = scale * static_cast<float>(counts[groups.of_row[row]]);
+      }
+    };
+    std::vector<uint32_t> counts(groups.keys.size() + 1);
+    for (const RowVector<uint32_t>& rows : stretches_) {
+      fill(rows, counts, 1);
+      for (const uint32_t row : rows) ++counts[groups.of_row[row]];
+    }
+    const auto folds = static_cast<float>(unit_folds_.count);
+    for (uint32_t fold = 1; fold <= unit_folds_.count; ++fold) {
+      std::ranges::fill(counts, 0);
+      for (const uint32_t row : unit_folds_.training_rows(fold)) ++counts[groups.of_row[row]];
+      fill(unit_folds_.held_out_rows(fold), counts, folds / (folds - 1));
     }
     return values;
   }
@@ -238,6 +309,7 @@ class Encoder {
     for (uint32_t row = 0; row < bins_.rows; ++row) {
       values[row] = outside[fold_of(row)][groups.of_row[row]];
     }
+    if (!stretches_.empty()) values = earlier_encodings(groups, output, smoothing);
     lookup.values = encodings(groups, output, by_fold, smoothing, encoding_folds);
     lookup.values.pop_back();
 
@@ -310,6 +382,10 @@ class Encoder {
   const std::vector<RowVector<Gradient>>& gradients_;
   std::vector<size_t> outputs_;
   RandomKey key_;
+  /// The rows of each stretch, if they have times.
+  std::vector<RowVector<uint32_t>> stretches_;
+  Folds time_folds_;
+  Folds unit_folds_;
 };
 
 }  // namespace

@@ -3,11 +3,13 @@
 #include <cmath>
 #include <nlohmann/json.hpp>
 #include <type_traits>
+#include <utility>
 
 #include "config/keys.hpp"
 #include "config/settings.hpp"
 #include "model/importance.hpp"
 #include "print/text_output.hpp"
+#include "text/dates.hpp"
 
 namespace boostbin {
 namespace {
@@ -139,6 +141,13 @@ std::string folds_json(const CrossValidation& validation) {
   for (const FoldResult& fold : validation.folds) {
     json["rows"].push_back(fold.rows);
     json["rounds"].push_back(fold.rounds);
+    if (!validation.has_times) continue;
+    for (const auto& [key, time] : {std::pair("from", fold.from), std::pair("to", fold.to)}) {
+      const bool is_whole = std::abs(time) < 0x1p53 && time == std::floor(time);
+      json[key].push_back(validation.times_are_dates ? Json(date_text(time))
+                          : is_whole                 ? Json(static_cast<int64_t>(time))
+                                                     : Json(time));
+    }
   }
   return json_line(json);
 }

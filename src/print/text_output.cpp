@@ -165,6 +165,13 @@ std::string folds_text(const CrossValidation& validation) {
   }
   add({"mean", "", ""}, validation.mean);
   add({"std", "", ""}, validation.deviation);
+  const auto spelt = [&](double time) {
+    return validation.times_are_dates ? date_text(time) : fmt::format("{}", time);
+  };
+  for (size_t line = 0; validation.has_times && line <= validation.folds.size(); ++line) {
+    rows[line].push_back(line == 0 ? "from" : spelt(validation.folds[line - 1].from));
+    rows[line].push_back(line == 0 ? "to" : spelt(validation.folds[line - 1].to));
+  }
   return aligned(std::move(rows));
 }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 
 #include "boostbin/error.hpp"
 #include "read/cells/conversion.hpp"
@@ -129,7 +130,7 @@ class Table::State {
     const SchemaIndex schema_index(survey.schema);
     Conversion conversion(schema_index, rules_for(survey), false);
     for (const Source& source : sources_) {
-      const SideReader beside(side, source, survey.schema, survey.rows);
+      const SideReader beside(side, source, survey.schema, survey.own_rows());
       convert(
           source, conversion,
           [&](Conversion::Worker& /*worker*/) {
@@ -146,6 +147,24 @@ class Table::State {
           &beside);
     }
     if (conversion.counter().rows() != survey.own_rows()) fail_changed_file(sources_.back().name());
+  }
+
+  [[nodiscard]] Names readable_columns() const {
+    Names names = sources_.front().layout.names;
+    for (const Source& source : sources_) {
+      const Layout& layout = source.layout;
+      if (layout.is_sparse()) return {};
+      std::map<std::string, bool> is_readable;
+      std::vector<bool> is_feature(layout.names.size());
+      for (const uint32_t position : source.features) is_feature[position] = true;
+      for (size_t position = 0; position < layout.names.size(); ++position) {
+        const auto [entry, is_new] = is_readable.try_emplace(layout.names[position]);
+        // A columnar source may have left a column out because it cannot be decoded.
+        entry->second = is_new && (layout.is_text || is_feature[position]);
+      }
+      std::erase_if(names, [&](const std::string& name) { return !is_readable[name]; });
+    }
+    return names;
   }
 
  private:
@@ -196,6 +215,8 @@ Survey Table::survey(SurveyObserver& observer) { return state_->survey(observer)
 Survey Table::survey(const Schema& schema, ObjectiveKind objective, SurveyObserver* observer) {
   return state_->survey(schema, objective, observer);
 }
+
+Names Table::readable_columns() const { return state_->readable_columns(); }
 
 void Table::read(const Survey& survey, const BlockConsumer& consume, std::span<SideColumn> side) {
   state_->read(survey, consume, side);

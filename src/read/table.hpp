@@ -46,6 +46,9 @@ class Table {
   /// A validation set has none, and so no facts of its columns.
   Survey survey(const Schema& schema, ObjectiveKind objective, SurveyObserver* observer = nullptr);
 
+  /// After a survey, the columns that can be read as identities with no risk of a fault.
+  [[nodiscard]] Names readable_columns() const;
+
   /// Every row of this rank's, with all its targets. Fills in the `side` columns on the way.
   void read(const Survey& survey, const BlockConsumer& consume, std::span<SideColumn> side = {});
 

@@ -45,7 +45,7 @@ void place_by_row(std::span<const double> margins, const Folds& folds, uint32_t 
 
 ScoredFolds score_folds(const Study& study, bool wants_margins) {
   const uint32_t count = study.folds().count;
-  ScoredFolds all;
+  ScoredFolds all{{.has_times = study.folds().ordered, .times_are_dates = study.times_are_dates()}};
   ProgressBar bar;
   std::string status = fmt::format("fold 0/{}", count);
   for (uint32_t fold = 1; fold <= count; ++fold) {

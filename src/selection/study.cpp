@@ -3,8 +3,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <numeric>
 #include <string>
+#include <tuple>
 #include <utility>
 
 #include "boostbin/error.hpp"
@@ -18,16 +18,15 @@
 namespace boostbin {
 namespace {
 
-void check_folding(const Folding& folding) {
+void check_folding(const Folding& folding, const ValidationParameters& keys) {
   constexpr size_t most_folds = 10'000;
   if (folding.folds < 2 || folding.folds > most_folds) {
     throw UsageError(
         fmt::format("--folds: {} is out of range (2 to {})", folding.folds, most_folds));
   }
-  const bool has_times = !folding.time_column.empty();
-  if ((has_times && folding.in_order) ||
-      ((has_times || folding.in_order) && !folding.group_column.empty())) {
-    throw UsageError("--fold-by, --time and --in-order each settle the folds", "keep one of them");
+  if ((!folding.gap.empty() || !folding.window.empty()) && keys.time->empty() && !*keys.in_order) {
+    throw UsageError("--gap and --window apply only to folds of time",
+                     "name the column of times with --time, or pass --in-order");
   }
 }
 
@@ -44,12 +43,28 @@ RowVector<double> label_ranges(RowVector<double> labels) {
   return labels;
 }
 
+/// As many as were asked for, or else it throws.
+Folds exact_folds(const Problem& table, uint32_t count, int64_t seed) {
+  const Targets& targets = table.training.data.targets;
+  if (has_times(targets)) {
+    Folds folds = ordered_folds(targets, count);
+    check_enough(folds.count + 1, count + 1, "different times", count);
+    return folds;
+  }
+  Targets strata = targets;
+  if (!table.start.task().has_classes()) strata.labels = label_ranges(targets.labels);
+  if (!has_units(targets)) return stratified_folds(strata, count, seed);
+  Folds folds = grouped_folds(strata, count, seed);
+  check_enough(folds.count, count, "values in the --fold-by column", count);
+  return folds;
+}
+
 }  // namespace
 
 Study::Study(Parameters parameters, const Folding& folding, const Names& keep) {
   parameters.data = or_standard_input(*parameters.data);
   validate(parameters);
-  check_folding(folding);
+  check_folding(folding, parameters.validation);
   if (!parameters.machine.memory_limit->empty()) {
     throw UsageError("memory_limit cannot be kept by cv or tune",
                      "leave out --memory-limit, and give them a sample of the rows");
@@ -59,35 +74,22 @@ Study::Study(Parameters parameters, const Folding& folding, const Names& keep) {
   device_ = open_device(*parameters.machine.device);
 
   for (const std::string& name : keep) side_.push_back({name, "--keep"});
-  if (!folding.group_column.empty()) side_.push_back({folding.group_column, "--fold-by"});
-  if (!folding.time_column.empty()) side_.push_back({folding.time_column, "--time", true});
   Loaded loaded = Loader{.device = *device_, .side = side_}.load(parameters);
   plan_ = std::move(loaded.plan);
   table_ = std::move(loaded.problem);
-  folds_ = make_folds(folding);
-  side_.resize(keep.size());
+  times_are_dates_ = loaded.rule.times_are_dates;
+  backtest_ = parse_backtest(folding, times_are_dates_);
+  folds_ = exact_folds(table_, folding.folds, *plan_.boosting.seed);
   warn_of_rare_classes();
   metric_ = metrics_of(plan_, table_).front();
 }
 
-Folds Study::make_folds(const Folding& folding) {
-  const Targets& targets = table_.training.data.targets;
-  const int64_t seed = *plan_.boosting.seed;
-  if (!folding.group_column.empty()) {
-    return grouped_folds(targets, side_.back().texts, folding.folds, seed);
-  }
-  if (!folding.time_column.empty()) {
-    return ordered_folds(targets, std::move(side_.back().times), folding.folds);
-  }
-  if (folding.in_order) {
-    std::vector<double> places(targets.labels.size());
-    std::iota(places.begin(), places.end(), 0);
-    return ordered_folds(targets, std::move(places), folding.folds);
-  }
-  if (table_.start.task().has_classes()) return stratified_folds(targets, folding.folds, seed);
-  return stratified_folds(
-      {.labels = label_ranges(targets.labels), .groups = targets.groups, .events = targets.events},
-      folding.folds, seed);
+Problem Study::fold(uint32_t number) const {
+  if (!folds_.ordered) return table_.fold(folds_, number);
+  const Examples& rows = table_.training;
+  return {table_.start,
+          rows.subset(backtest_.training_rows(folds_, number, rows.data.targets.times)),
+          rows.subset(folds_.held_out_rows(number))};
 }
 
 /// Such a class gets almost no chance, which can make up most of a fold's log loss.
@@ -110,12 +112,16 @@ void Study::warn_of_rare_classes() const {
   }
 }
 
-ScoredFold Study::score(const Plan& plan, uint32_t fold) const {
-  Problem problem = table_.fold(folds_, fold);
+ScoredFold Study::score(const Plan& plan, uint32_t number) const {
+  Problem problem = fold(number);
   Examples held_out = std::exchange(problem.validation, {}).value();
   const Targets targets = held_out.data.targets;
   Fitted fitted = fit(plan, std::move(problem), *device_, Run::trial);
   ScoredFold scored{fitted.plan, {.rows = targets.labels.size(), .rounds = fitted.model.rounds()}};
+  if (folds_.ordered) {
+    std::tie(scored.result.from, scored.result.to) =
+        period_of(folds_, number, table_.training.data.targets.times);
+  }
   scored.margins = margins_on(std::move(fitted), std::move(held_out), *device_);
   for (const Metric& metric :
        make_metrics(plan.task, targets, table_.start.schema.classes.size())) {

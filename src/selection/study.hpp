@@ -11,6 +11,7 @@
 #include "features/problem.hpp"
 #include "folds/folds.hpp"
 #include "metric/metric.hpp"
+#include "selection/backtest.hpp"
 #include "tree/device.hpp"
 
 namespace boostbin {
@@ -27,6 +28,7 @@ struct ScoredFold {
 class Study {
  public:
   /// Reads the data on the enclosing team of threads, with the text of the columns in `keep`.
+  /// How rows depend on each other is taken from the keys, not from `folding`.
   Study(Parameters parameters, const Folding& folding, const Names& keep = {});
 
   /// With no automatic choice.
@@ -37,12 +39,14 @@ class Study {
   [[nodiscard]] Device& device() const { return *device_; }
   /// The one that plans are judged by.
   [[nodiscard]] const Metric& metric() const { return metric_; }
+  [[nodiscard]] bool times_are_dates() const { return times_are_dates_; }
 
+  /// The fold's own rows as validation rows, and those that it is learned from.
+  [[nodiscard]] Problem fold(uint32_t number) const;
   /// Fits as `train` would outside the fold, whose own rows steer nothing, and measures on it.
-  [[nodiscard]] ScoredFold score(const Plan& plan, uint32_t fold) const;
+  [[nodiscard]] ScoredFold score(const Plan& plan, uint32_t number) const;
 
  private:
-  [[nodiscard]] Folds make_folds(const Folding& folding);
   void warn_of_rare_classes() const;
 
   std::unique_ptr<Device> device_;
@@ -50,6 +54,8 @@ class Study {
   Plan plan_;
   Problem table_;
   Folds folds_;
+  Backtest backtest_;
+  bool times_are_dates_ = false;
   Metric metric_;
 };
 

@@ -98,8 +98,7 @@ class Tuner {
     for (uint32_t fold = 1; fold <= study_.folds().count && !is_poor(means); ++fold) {
       check_clock(fold);
       if (finds_rounds) {
-        prepare(plan, folds.emplace_back(study_.table().fold(study_.folds(), fold)),
-                study_.device());
+        prepare(plan, folds.emplace_back(study_.fold(fold)), study_.device());
         runner.add(folds.back());
         const LearningCurve curve =
             runner.run([](size_t best) { return 20 + (best / 5); }, [&] { check_clock(fold); });

@@ -47,13 +47,17 @@ bool look_the_same(std::string_view first, std::string_view second) {
   return map_unicode(first, looks) == map_unicode(second, looks);
 }
 
+std::string name_stem(std::string_view name) {
+  std::string stem = folded_name(without_zero_fraction(name));
+  if (stem.ends_with('.')) stem.pop_back();
+  return stem;
+}
+
 std::vector<std::vector<size_t>> twin_groups(std::span<const std::string> names) {
   Dictionary stems;
   std::vector<std::vector<size_t>> groups;
   for (size_t index = 0; index < names.size(); ++index) {
-    std::string stem = folded_name(without_zero_fraction(names[index]));
-    if (stem.ends_with('.')) stem.pop_back();
-    const uint32_t group = stems.add(stem);
+    const uint32_t group = stems.add(name_stem(names[index]));
     groups.resize(stems.size());
     groups[group].push_back(index);
   }

@@ -30,7 +30,10 @@ std::string folded_name(std::string_view name);
 /// Whether two names differ at most in the form of accents and spaces, and in invisible marks.
 bool look_the_same(std::string_view first, std::string_view second);
 
-/// The groups of two or more of `names` that are equal when folded, but for a final `.` or `.0`.
+/// `name` folded, and without a final `.` or `.0`.
+std::string name_stem(std::string_view name);
+
+/// The groups of two or more of `names` that have one stem.
 std::vector<std::vector<size_t>> twin_groups(std::span<const std::string> names);
 
 /// The index of `name`: an exact match, or else the only one that ignores case and blanks.

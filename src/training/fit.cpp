@@ -41,10 +41,10 @@ Problem with_hold_out(Problem problem, int64_t seed, Run purpose) {
   const Targets& targets = problem.training.data.targets;
   const uint32_t rows = targets.all_rows();
   // A fifth of a small table, and less of a large one, which needs no more to be judged by.
-  const uint32_t count = std::min(std::clamp(rows / 10'000, 5U, 20U), separable_units(targets));
-  if (count >= 2) {
+  const Folds folds = make_folds(targets, std::clamp(rows / 10'000, 5U, 20U), seed);
+  if (folds.count != 0) {
     const WeightScale weights = measure_weights(targets);
-    problem = problem.fold(stratified_folds(targets, count, seed), 1);
+    problem = problem.fold(folds, folds.in_turn(1));
     // Or one heavy row would pick the round.
     weights.truncate(problem.validation.value().data.targets);
   }

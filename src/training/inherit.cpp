@@ -130,6 +130,7 @@ Parameters with_inherited_settings(Parameters parameters, Model& initial) {
   inherit_cells(before.cells, initial.schema, parameters.cells);
   inherit_columns(before.columns, initial.schema, parameters.columns);
   inherit_constraint("monotone", before.tree.monotone, parameters.tree.monotone);
+  inherit_constraint("no_split", before.tree.no_split, parameters.tree.no_split);
   inherit_constraint("interactions", before.tree.interactions, parameters.tree.interactions);
   return parameters;
 }

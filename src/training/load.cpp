@@ -4,6 +4,7 @@
 #include <malloc.h>
 
 #include <algorithm>
+#include <iterator>
 #include <memory>
 #include <string>
 #include <utility>
@@ -20,6 +21,7 @@
 #include "cache/settings.hpp"
 #include "config/derive.hpp"
 #include "config/settings.hpp"
+#include "folds/repeats.hpp"
 #include "model/model_file.hpp"
 #include "predict/predictor.hpp"
 #include "runtime/log.hpp"
@@ -27,8 +29,10 @@
 #include "runtime/stage_timer.hpp"
 #include "text/counted.hpp"
 #include "training/defaults.hpp"
+#include "training/fold_rules.hpp"
 #include "training/inherit.hpp"
 #include "training/other_rules.hpp"
+#include "training/rule_search.hpp"
 
 namespace boostbin {
 namespace {
@@ -161,7 +165,8 @@ bool trains_on_cache(const Parameters& parameters, std::span<const SideColumn> s
   return true;
 }
 
-Problem Loader::load_table(const Parameters& parameters, std::optional<Model> initial) const {
+Problem Loader::load_table(const Parameters& parameters, FoldRule& rule, bool searches,
+                           std::optional<Model> initial) const {
   const std::unique_ptr<Binner> binner = device.make_binner();
   Table table(*parameters.data, parameters, cluster, tables.data);
   const Model* known = earlier != nullptr ? &earlier->model : nullptr;
@@ -176,7 +181,19 @@ Problem Loader::load_table(const Parameters& parameters, std::optional<Model> in
       std::move(initial).value_or(Model{.schema = survey.schema, .objective = survey.objective});
   Problem problem =
       start_problem(*this, parameters, std::move(start), cuts, survey.rows, *binner, predictor);
-  problem.training = read_examples(table, survey, cuts, *binner, predictor, side);
+
+  std::vector<uint32_t> sample;
+  std::vector<SideColumn> beside(side.begin(), side.end());
+  if (searches) {
+    sample = rows_to_search(survey.own_rows(), survey.shard);
+    std::ranges::move(unit_candidates(table.readable_columns(), survey.schema, cuts, sample),
+                      std::back_inserter(beside));
+  }
+  problem.training = read_examples(table, survey, cuts, *binner, predictor, beside);
+  std::ranges::move(std::span(beside).first(side.size()), side.begin());
+  Dataset& data = problem.training.data;
+  if (searches) rule = find_rule(survey.schema, data, std::span(beside).subspan(side.size()));
+  read_rule_column(table, survey, rule, data.targets);
   malloc_trim(0);
   return problem;
 }
@@ -197,15 +214,19 @@ Loaded Loader::load(Parameters parameters) const {
     parameters.tree.max_bins = filled.tree.max_bins;
   }
   check_metrics(parameters.task);
+  FoldRule rule = given_rule(parameters.validation);
+  const bool searches = is_automatic(parameters.boosting) && !rule.is_set() && earlier == nullptr;
   Problem problem;
   if (is_cached) {
     const CacheFile cache(parameters.data->front());
     parameters = with_cache_settings(cache, parameters);
     problem = load_cache(*this, parameters, cache);
+    rule = rule_for_cache(rule, searches, cache, problem);
   } else {
-    problem = load_table(parameters, std::move(initial));
+    problem = load_table(parameters, rule, searches, std::move(initial));
   }
   if (problem.start.task().kind == TaskKind::ranking) keep_queries_whole(problem.training);
+  follow_rule(rule, parameters, problem);
 
   // The settings that `auto` logs give `rounds`, and must still derive the same.
   if (is_automatic(parameters.boosting))
@@ -219,7 +240,7 @@ Loaded Loader::load(Parameters parameters) const {
   if (problem.training.data.varying_features().empty()) {
     log::warning("no feature varies, so the model is a constant");
   }
-  return {std::move(plan), std::move(problem)};
+  return {std::move(plan), std::move(problem), std::move(rule)};
 }
 
 }  // namespace boostbin

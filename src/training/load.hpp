@@ -5,6 +5,7 @@
 
 #include "boosting/checkpoint.hpp"
 #include "config/plan.hpp"
+#include "data/fold_rule.hpp"
 #include "data/side_column.hpp"
 #include "features/problem.hpp"
 #include "read/table.hpp"
@@ -16,6 +17,7 @@ struct Loaded {
   /// With no automatic choice yet.
   Plan plan;
   Problem problem;
+  FoldRule rule;
 };
 
 /// Reads and bins `data` and `valid`. Each rank of the cluster gets a shard of the rows.
@@ -31,8 +33,9 @@ struct Loader {
   /// Takes a table or a bin cache, and `init_model`, and resolves the keys that follow from those
   /// and from other keys.
   [[nodiscard]] Loaded load(Parameters parameters) const;
-  /// `initial` is the model to continue, if any.
-  [[nodiscard]] Problem load_table(const Parameters& parameters,
+  /// Reads the column of `rule` too, which with `searches` it first finds. `initial` is the model
+  /// to continue, if any.
+  [[nodiscard]] Problem load_table(const Parameters& parameters, FoldRule& rule, bool searches,
                                    std::optional<Model> initial = {}) const;
 };
 

@@ -86,7 +86,7 @@ Trained train_model(const Parameters& parameters, Device& device, Cluster& clust
   check_ranks_agree(parameters, cluster);
   std::optional<Checkpoint> resumed = checkpoint_to_resume(parameters.boosting, cluster);
   const Checkpoint* earlier = resumed && resumed->has_other_rules() ? &*resumed : nullptr;
-  auto [plan, problem] = Loader{device, cluster, tables, {}, earlier}.load(parameters);
+  auto [plan, problem, rule] = Loader{device, cluster, tables, {}, earlier}.load(parameters);
   TrainingReport report{.load_seconds = watch.seconds()};
 
   Fitted fitted = fit(std::move(plan), std::move(problem), device, Run::final, std::move(resumed));

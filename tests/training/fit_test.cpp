@@ -54,7 +54,7 @@ class Fit : public testing::Test {
 };
 
 TEST_F(Fit, LookupsHoldShrunkMeansAndCounts) {
-  auto [plan, problem] = load_with("rounds = 1");
+  auto [plan, problem, rule] = load_with("rounds = 1");
   const Dataset& data = problem.training.data;
   std::map<uint64_t, std::vector<double>> labels;
   for (size_t row = 0; row < data.bins.rows; ++row) {
@@ -80,7 +80,7 @@ TEST_F(Fit, LookupsHoldShrunkMeansAndCounts) {
 }
 
 TEST_F(Fit, OtherRowsAreScoredAsValidationRowsAreWhateverTheirLabels) {
-  const auto [plan, whole] = load_with("learning_rate = 0.2");
+  const auto [plan, whole, rule] = load_with("learning_rate = 0.2");
   const Folds folds = stratified_folds(whole.training.data.targets, 3, 0);
   Problem unwatched = whole.fold(folds, 1);
   Examples relabelled = std::exchange(unwatched.validation, {}).value();
@@ -96,7 +96,7 @@ TEST_F(Fit, OtherRowsAreScoredAsValidationRowsAreWhateverTheirLabels) {
 
 TEST_F(Fit, ACallerCanCancelTheTrialsAndTheRounds) {
   for (const char* settings : {"auto = true", "rounds = 50"}) {
-    auto [plan, problem] = load_with(settings);
+    auto [plan, problem, rule] = load_with(settings);
     int asked = 0;
     const Context cancelling{.should_stop = [&] { return ++asked > 3; }};
     const ContextScope scope(cancelling);

@@ -2,9 +2,9 @@
 
 #include <gmock/gmock.h>
 
+#include <algorithm>
 #include <array>
-#include <string>
-#include <vector>
+#include <span>
 
 #include "boostbin/error.hpp"
 
@@ -43,18 +43,56 @@ TEST(Folds, RowsAboveTheCountTakeNoPart) {
   EXPECT_THAT(folds.training_rows(1), ElementsAre(2, 5));
 }
 
-TEST(GroupedFolds, TheLargestGroupIsPlacedFirst) {
-  const std::vector<std::string> names{"b", "a", "c", "a", " a", "b"};
-  EXPECT_THAT(grouped_folds(unlabelled(6), names, 2, 0).of_row, ElementsAre(2, 1, 2, 1, 1, 2));
-  EXPECT_THROW(grouped_folds(unlabelled(6), names, 4, 0), DataError);
+TEST(GroupedFolds, TheLargestUnitIsPlacedFirst) {
+  Targets targets = unlabelled(6);
+  targets.units = {7, 90, 3, 90, 90, 7};
+  EXPECT_THAT(grouped_folds(targets, 2, 0).of_row, ElementsAre(2, 1, 2, 1, 1, 2));
+  EXPECT_EQ(grouped_folds(targets, 4, 0).count, 3);
+}
+
+TEST(GroupedFolds, EachHasItsFractionOfARareClass) {
+  Targets targets;
+  for (uint32_t row = 0; row < 1200; ++row) {
+    targets.units.push_back(row % 400);
+    targets.labels.push_back(row % 50 == 0 ? 1 : 0);
+  }
+  const Folds folds = make_folds(targets, 4, 0);
+  std::array<std::array<int, 2>, 4> counts{};
+  for (size_t row = 0; row < folds.of_row.size(); ++row) {
+    ++counts.at(folds.of_row[row] - 1).at(static_cast<size_t>(targets.labels[row]));
+  }
+  EXPECT_THAT(counts, testing::Each(ElementsAre(294, 6)));
+}
+
+TEST(GroupedFolds, TooManyUnitsToPlaceStayWholeAndEven) {
+  Targets targets = unlabelled(120'000);
+  for (uint32_t row = 0; row < 120'000; ++row) targets.units.push_back(row % 60'000);
+  const Folds folds = grouped_folds(targets, 4, 0);
+  const std::span<const uint32_t> of_row = folds.of_row;
+  EXPECT_TRUE(std::ranges::equal(of_row.first(60'000), of_row.last(60'000)));
+  EXPECT_NEAR(folds.held_out_rows(4).size(), 30'000, 900);
 }
 
 TEST(OrderedFolds, AreLearnedOnlyFromEarlierTimesAndKeepTiesTogether) {
-  const Folds folds = ordered_folds(unlabelled(7), {9, 1, 5, 2, 2, 8, 6}, 2);
+  Targets targets = unlabelled(7);
+  targets.times = {9, 1, 5, 2, 2, 8, 6};
+  const Folds folds = make_folds(targets, 3, 0);
   EXPECT_THAT(folds.of_row, ElementsAre(2, 0, 1, 0, 0, 2, 1));
   EXPECT_THAT(folds.training_rows(1), ElementsAre(1, 3, 4));
   EXPECT_THAT(folds.training_rows(2), ElementsAre(1, 2, 3, 4, 6));
-  EXPECT_THROW(ordered_folds(unlabelled(3), {1, 1, 2}, 2), DataError);
+  EXPECT_EQ(folds.in_turn(1), 2);
+  EXPECT_EQ(ordered_folds(targets, 9).count, 5);
+}
+
+TEST(Folds, RowsOfOneTimeOrUnitAreStratified) {
+  Targets targets = unlabelled(8);
+  const Folds plain = make_folds(targets, 4, 0);
+  targets.times.resize(8);
+  EXPECT_EQ(make_folds(targets, 4, 0).of_row, plain.of_row);
+  targets.times.clear();
+  targets.units.resize(8);
+  EXPECT_EQ(make_folds(targets, 4, 0).of_row, plain.of_row);
+  EXPECT_EQ(make_folds(unlabelled(1), 4, 0).count, 0);
 }
 
 }  // namespace

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -14,7 +15,7 @@ namespace boostbin {
 /// Fills side columns from the chunks of one file. Any number of threads may share one.
 class SideReader {
  public:
-  /// `rows` are those of the whole table. Throws `UsageError` if the file lacks a column.
+  /// `rows` are those that this rank has. Throws `UsageError` if the file lacks a column.
   SideReader(std::span<SideColumn> columns, const Source& source, const Schema& schema,
              uint32_t rows);
 
@@ -25,13 +26,19 @@ class SideReader {
   void copy(const Rows& rows, uint32_t first_row) const;
 
  private:
+  void copy_sample(const Rows& rows, uint32_t first_row, size_t index) const;
+  [[nodiscard]] std::optional<double> value_of(const Cells& cells, size_t row, size_t index,
+                                               ColumnType type) const;
+  [[nodiscard]] std::optional<double> value_of(const Cells& cells, size_t row, size_t index) const;
   [[nodiscard]] double time_of(const Cells& cells, size_t row, size_t index) const;
+  [[nodiscard]] double identity_of(const Cells& cells, size_t row, size_t index) const;
 
   std::span<SideColumn> columns_;
   const CellReader& cells_;
   std::vector<uint32_t> positions_;
   /// That of each column which is also a feature.
   std::vector<CellNotation> notations_;
+  std::vector<bool> holds_numbers_;
 };
 
 /// Where a file holds the column that `flag` names. Throws `UsageError` if it has none.
