@@ -92,19 +92,6 @@ class HeldOutRows {
   std::vector<double> margins_;
 };
 
-/// The same distance as `rounds` of the plan, in fewer steps if those are very short.
-Plan hastened(Plan plan, size_t rounds) {
-  constexpr double brisk_rate = 0.04;
-  BoostingParameters& boosting = plan.boosting;
-  boosting.rounds = static_cast<int>(rounds);
-  if (*boosting.booster == Booster::gbdt && *boosting.learning_rate < brisk_rate && rounds > 0) {
-    const double distance = *boosting.learning_rate * *boosting.rounds;
-    boosting.rounds = static_cast<int>(std::ceil(distance / brisk_rate));
-    boosting.learning_rate = distance / *boosting.rounds;
-  }
-  return plan;
-}
-
 }  // namespace
 
 Calibration::Calibration(const Plan& plan, const Problem& problem)
@@ -126,7 +113,9 @@ void Calibration::apply(Plan plan, const Problem& problem, Device& device, Boost
   const Targets& targets = problem.training.data.targets;
   HeldOutRows held_out(model.quantiles, measure_weights(targets).cap);
   if (uses_validation_) held_out.add(problem.validation.value().data.targets, boosted.margins);
-  plan = hastened(plan, model.rounds() - (problem.start.trees.size() / model.outputs()));
+  // The same short steps as the model's, since longer ones would scatter more widely about ties.
+  plan.boosting.rounds =
+      static_cast<int>((model.trees.size() - problem.start.trees.size()) / model.outputs());
   for (Problem& stored : folds_) {
     Problem fold = std::move(stored);
     prepare(plan, fold, device);
