@@ -291,7 +291,8 @@ TEST(Cache, SaysHowItIsDamagedOrThatItIsNewer) {
 TEST(Cache, OfFormatVersionOneStillTrains) {
   const std::string folder = source_path("tests/cache/version-1/");
   const Workspace workspace;
-  workspace.output_of("train --rounds 5 --min-child-weight 0.1 --data '" + folder + "rows.bins'");
+  workspace.output_of("train --rounds 5 --l2 1 --min-child-weight 0.1 --data '" + folder +
+                      "rows.bins'");
   const std::string predicted = workspace.output_of("predict model.bin '" + folder + "rows.csv'");
   EXPECT_THAT(numbers_in(predicted),
               testing::Pointwise(testing::DoubleNear(1e-3),

@@ -161,7 +161,7 @@ TEST(Input, EveryCommandTakesTheEncodingAndTheQuote) {
         "cv --label price --rounds 3 --data ", "predict --keep colour model.bin ",
         "eval model.bin ", "explain model.bin "}) {
     const auto result = [&](const std::string& file, const std::string& more) {
-      const std::string output = folder.output_of(command + file + more);
+      const std::string output = folder.output_of(fmt::format("{}{}{}", command, file, more));
       return output + folder.read("model.bin");
     };
     const std::string expected = result("shop.csv", "");

@@ -120,8 +120,8 @@ TEST(Binner, MatchesThePlainSearchOnAndBesideEveryCut) {
     CutMatrix cuts;
     cuts.add_numeric(edges);
     RowBlock block{.values = {NAN, -INFINITY, INFINITY}};
-    for (float value = -30; value < static_cast<float>(cut_count); value += 0.5F)
-      block.values.push_back(value);
+    for (int halves = -60; halves < 2 * static_cast<int>(cut_count); ++halves)
+      block.values.push_back(static_cast<float>(halves) / 2);
     block.rows = block.values.size();
     std::vector<Bin> expected;
     for (const float value : block.values) {
