@@ -14,6 +14,7 @@
 #include "runtime/log.hpp"
 #include "text/cells.hpp"
 #include "text/names.hpp"
+#include "text/spelling.hpp"
 
 namespace boostbin {
 namespace {
@@ -117,8 +118,10 @@ class CategoryNamer {
     std::map<std::string, uint32_t> codes;
     for (uint32_t code = 0; code < names.size(); ++code) {
       if (!is_utf8(names[code])) throw DataError("a category's name is not UTF-8 text");
-      if (!codes.emplace(names[code], code).second) {
-        throw DataError(fmt::format("two categories are named {}", shown(names[code])));
+      // A cell is read without the blanks at its ends.
+      const std::string_view name = without_blanks(names[code]);
+      if (!codes.emplace(name, code).second) {
+        throw DataError(fmt::format("two categories are named {}, blanks aside", shown(name)));
       }
     }
     for (uint32_t code = 0; code < names.size(); ++code) {

@@ -142,6 +142,19 @@ TEST(Import, ReadsUnsignedCategoriesThatXgboostStoredAsSigned) {
   EXPECT_THAT(numbers_in(work.output_of("predict model.bin", "x\n7\n65534\n")), ElementsAre(1, 3));
 }
 
+TEST(Import, FindsCategoriesWhoseNamesHaveBlanksAtTheirEnds) {
+  const Workspace work;
+  const std::string split =
+      replaced(replaced(small_lightgbm, "num_cat=0", "num_cat=1"), "threshold=1.5\ndecision_type=0",
+               "threshold=0\ncat_boundaries=0 1\ncat_threshold=3\ndecision_type=1");
+  const std::string model = replaced(split, "[0:9]", "0:1:2") + "\npandas_categorical:";
+  work.output_of("import -", model + R"([[" ?", "a ", "b"]])");
+  EXPECT_THAT(numbers_in(work.output_of("predict model.bin", "x\n ?\na \nb\n")),
+              ElementsAre(1, 1, 3));
+  EXPECT_THAT(work.run("import -", model + R"([["a", "a ", "b"]])").errors,
+              HasSubstr("two categories are named 'a'"));
+}
+
 TEST(Import, ClampsAProbabilityAsTheReleaseThatSavedItDoes) {
   const Workspace work;
   // The margins are those of XGBoost 3.1.3 and 3.2.0.
