@@ -13,6 +13,7 @@
 #include "model/model_settings.hpp"
 #include "print/csv_output.hpp"
 #include "read/cells/cell_reader.hpp"
+#include "read/delimited/sidecars.hpp"
 #include "read/source.hpp"
 #include "runtime/parallel.hpp"
 #include "storage/output_file.hpp"
@@ -34,7 +35,7 @@ int threads_for(const Scoring& scoring) {
 }  // namespace
 
 Names input_paths(const Scoring& scoring) {
-  Names paths = or_standard_input(scoring.data);
+  Names paths = with_sidecars(or_standard_input(scoring.data));
   paths.push_back(scoring.model);
   return paths;
 }

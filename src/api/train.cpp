@@ -11,6 +11,7 @@
 #include "boosting/memory_budget.hpp"
 #include "config/settings.hpp"
 #include "model/model_file.hpp"
+#include "read/delimited/sidecars.hpp"
 #include "runtime/cores.hpp"
 #include "runtime/log.hpp"
 #include "runtime/parallel.hpp"
@@ -43,6 +44,7 @@ int threads_for(const MachineParameters& machine, const Cluster& cluster) {
 Names training_inputs(const Parameters& parameters) {
   Names inputs = or_standard_input(*parameters.data);
   inputs.insert(inputs.end(), parameters.valid->begin(), parameters.valid->end());
+  inputs = with_sidecars(inputs);
   const std::string& initial = *parameters.boosting.init_model;
   if (!initial.empty()) inputs.push_back(initial);
   return inputs;

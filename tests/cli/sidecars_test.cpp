@@ -22,7 +22,7 @@ struct SidecarFolder : Workspace {
     std::string offsets;
     std::string sizes;
     for (int row = 0; row < 120; ++row) {
-      const auto add = [](std::string& text, auto... parts) { ((text += parts), ...); };
+      const auto add = [](std::string& text, const auto&... parts) { ((text += parts), ...); };
       const std::string y = std::to_string(row * row % 7 % 4);
       const std::string a = std::to_string(1 + (row % 7));
       const std::string b = std::to_string(1 + (row * 5 % 11));

@@ -196,6 +196,16 @@ bool is_sidecar_role(std::string_view name) {
          name == query_sidecar.endings[0];
 }
 
+Names with_sidecars(const Names& files) {
+  Names paths = files;
+  for (const std::string& file : files) {
+    for (const SidecarKind& kind : {weight_sidecar, offset_sidecar, query_sidecar}) {
+      for (std::string& path : sidecar_paths(file, kind)) paths.push_back(std::move(path));
+    }
+  }
+  return paths;
+}
+
 Roles sidecar_roles(const std::string& file, bool is_libsvm) {
   const auto role = [&](const SidecarKind& kind, std::string_view name) {
     return std::string(sidecar_paths(file, kind).empty() ? "" : name);

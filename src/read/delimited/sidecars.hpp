@@ -22,6 +22,9 @@ constexpr std::string_view query_role = "qid";
 /// Whether a role has the name of a sidecar file's ending, and so names no column.
 bool is_sidecar_role(std::string_view name);
 
+/// `files`, and then the sidecar files that lie beside them.
+Names with_sidecars(const Names& files);
+
 /// The roles for which `file` has sidecar files.
 Roles sidecar_roles(const std::string& file, bool is_libsvm);
 
