@@ -54,7 +54,30 @@ bool is_short_unit(std::string_view unit) {
   return is_listed(word, short_units);
 }
 
+/// The units that are words, and so may have a capital or an irregular plural.
+constexpr auto unit_words = std::to_array<std::array<std::string_view, 2>>({
+    {"inch", "inches"},
+    {"foot", "feet"},
+    {"mile", "miles"},
+    {"year", "years"},
+    {"month", "months"},
+    {"week", "weeks"},
+    {"day", "days"},
+    {"hour", "hours"},
+    {"minute", "minutes"},
+    {"second", "seconds"},
+});
+
 std::string_view singular(std::string_view unit) {
+  const auto is_unit = [&](std::string_view word) {
+    return std::ranges::equal(unit, word, {}, lower_ascii);
+  };
+  for (const auto& forms : unit_words) {
+    if (std::ranges::any_of(forms, is_unit)) return forms.front();
+  }
+  for (const std::string_view ending : {"ches", "shes", "xes", "sses"}) {
+    if (unit.size() > 4 && unit.ends_with(ending)) return unit.substr(0, unit.size() - 2);
+  }
   if (unit.size() < 3 || !unit.ends_with('s') || unit.ends_with("us") || unit.ends_with("ss")) {
     return unit;
   }
@@ -145,6 +168,14 @@ class AmountScanner {
   std::string_view rest_;
 };
 
+/// The currency of `$ -` or `- €`, which is how a spreadsheet's accounting format writes 0.
+std::string_view currency_of_dash(std::string_view text) {
+  if (!text.starts_with('-') && !text.ends_with('-')) return {};
+  const std::string_view rest =
+      without_blanks(text.substr(text.starts_with('-') ? 1 : 0, text.size() - 1));
+  return !rest.empty() && is_currency(rest) ? rest : std::string_view();
+}
+
 }  // namespace
 
 std::optional<double> Amount::value(const NumberStyle& style) const {
@@ -157,11 +188,15 @@ std::optional<double> Amount::value(const NumberStyle& style) const {
 
 NumberClue Amount::clue() const {
   const NumberClue clue = number_clue(digits);
-  const bool groups_by_comma = is_listed(unit, " $ US$ USD £ GBP ¥ ₹ ₩ ");
-  return clue == NumberClue::unclear_comma && groups_by_comma ? NumberClue::decimal_point : clue;
+  return clue == NumberClue::unclear_comma && groups_by_comma() ? NumberClue::decimal_point : clue;
 }
 
+bool Amount::groups_by_comma() const { return is_listed(unit, " $ US$ USD £ GBP ¥ ₹ ₩ "); }
+
 std::optional<Amount> split_amount(std::string_view text) {
+  if (const std::string_view currency = currency_of_dash(text); !currency.empty()) {
+    return Amount{.digits = "0", .unit = std::string(currency)};
+  }
   AmountScanner scanner(text);
   Amount amount;
   if (scanner.skip({"<=", "<", "≤"})) amount.bound = -1;
@@ -179,6 +214,7 @@ std::optional<Amount> split_amount(std::string_view text) {
   if (amount.bound == 0 && (scanner.skip({"+"}) || scanner.skip_last('+'))) amount.bound = 1;
   const bool is_closed = scanner.skip({")"}) || scanner.skip_last(')');
   const bool ends_in_minus = scanner.skip_last('-');
+  const bool is_apart = scanner.rest().begin() != amount.digits.end();
   const std::string_view suffix = singular(scanner.rest());
   if (!suffix.empty() && !has_shape_of_unit(suffix)) return std::nullopt;
   amount.unit.append(prefix).append(suffix);
@@ -194,7 +230,7 @@ std::optional<Amount> split_amount(std::string_view text) {
   if (!prefix.empty()) {
     amount.may_be_code = is_ascii_letter(prefix.back()) && prefix.end() == amount.digits.begin();
   } else if (!suffix.empty()) {
-    amount.may_be_code = may_end_a_code(suffix, suffix.begin() != amount.digits.end());
+    amount.may_be_code = may_end_a_code(suffix, is_apart);
   }
   return amount;
 }

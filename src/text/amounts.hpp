@@ -25,6 +25,8 @@ struct Amount {
   /// A bound lies a millionth beyond its number, so that a split can part the two.
   [[nodiscard]] std::optional<double> value(const NumberStyle& style) const;
   [[nodiscard]] NumberClue clue() const;
+  /// Whether its currency is at home where commas mark thousands.
+  [[nodiscard]] bool groups_by_comma() const;
 };
 
 /// The parts of `text`, if it has the shape of an amount. A plain number has it too.

@@ -52,7 +52,7 @@ const std::string& common_date_format(size_t index) {
       "%d.%m.%Y", "%m.%d.%Y", "%Y.%m.%d", "%d.%m.%y", "%m.%d.%y", "%Y%m%d",
       "%d %b %Y", "%d-%b-%Y", "%d/%b/%Y", "%d %b %y", "%d-%b-%y", "%Y-%b-%d",
       "%b %d, %Y", "%b %d %Y", "%a, %d %b %Y", "%a, %b %d, %Y",
-      "%a %b %d %T %Y", "%a %b %d %T %z %Y", "%b %Y", "%b-%Y", "%m/%Y",
+      "%a %b %d %T %Y", "%a %b %d %T %z %Y", "%b %Y", "%b-%Y", "%b-%y", "%m/%Y",
       "%H:%M", "%H:%M:%S", "%I:%M %p", "%I:%M:%S %p"});
   // clang-format on
   static_assert(formats.size() == common_date_formats);

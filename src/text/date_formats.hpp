@@ -9,7 +9,7 @@
 
 namespace boostbin {
 
-constexpr size_t common_date_formats = 37;
+constexpr size_t common_date_formats = 38;
 
 const std::string& common_date_format(size_t index);
 

@@ -30,7 +30,7 @@ size_t leading_digits(std::string_view text) {
   return count;
 }
 
-/// A number whose whole part is in groups of exactly three digits.
+/// A number whose whole part is in groups of three digits, or in lakhs, as `30,23,456`.
 std::optional<double> parse_grouped(std::string_view text, const NumberStyle& style) {
   constexpr size_t group = 3;
   const size_t lead = leading_digits(text);
@@ -42,6 +42,14 @@ std::optional<double> parse_grouped(std::string_view text, const NumberStyle& st
     std::string_view rest = text.substr(lead);
     if (mark.front() == 0 || !rest.starts_with(mark)) continue;
     std::string digits(text.substr(0, lead));
+    if (mark == "," && lead < group) {
+      for (; rest.size() > group && rest[group] == ',' && leading_digits(rest.substr(1)) == 2;
+           rest.remove_prefix(group)) {
+        digits += rest.substr(1, 2);
+      }
+      const bool is_in_lakhs = digits.size() > lead;
+      if (is_in_lakhs && std::ranges::count(rest, ',') > 1) return std::nullopt;
+    }
     for (; rest.starts_with(mark); rest.remove_prefix(group)) {
       rest.remove_prefix(mark.size());
       if (leading_digits(rest) != group) return std::nullopt;

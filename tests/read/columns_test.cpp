@@ -264,10 +264,55 @@ TEST(Columns, RowNumbersAreKnownByWhatTheyAre) {
   EXPECT_TRUE(is_kept("Jahr", [](int row) { return 1820 + row; }));
   EXPECT_TRUE(is_kept("at", [](int row) { return 1'760'000'000 + row; }));
   EXPECT_TRUE(is_kept("day", count));
+  const auto skipping = [](int row) { return (9 * row) - (row % 4 == 1 ? 8 : 0); };
+  EXPECT_TRUE(is_kept("area", [&](int row) { return 500 + skipping(row); }));
+  EXPECT_FALSE(is_kept("n", skipping));
   EXPECT_TRUE(is_kept("depth", [](int row) { return 5 * row; }));
   EXPECT_TRUE(is_kept("size", [](int row) { return row - (row / 9); }));
   EXPECT_TRUE(is_kept("step", [](int row) { return row % 100; }));
   EXPECT_EQ(kept_names({"n,y\n" + rows_of(60, "{0},7\n")}), "n y");
+}
+
+TEST(Columns, AmountsAreReadAsSpreadsheetsWriteThem) {
+  EXPECT_EQ(values_of({"30 inches", "1 inch"}), "30 1");
+  EXPECT_EQ(values_of({"6 feet", "1 foot"}), "6 1");
+  EXPECT_EQ(values_of({"2 Years", "1 year"}), "2 1");
+  EXPECT_EQ(values_of({"2 boxes", "1 box"}), "2 1");
+  EXPECT_EQ(values_of({" $ -   ", " $ 2.50 "}), "0 2.5");
+  EXPECT_EQ(values_of({"- €", "2,50 €"}), "0 2.5");
+  EXPECT_EQ(values_of({"₹3,23,456", "₹1,200"}), "323456 1200");
+  EXPECT_EQ(values_of({"$3.125", "$3.375"}), "3.125 3.375");
+  EXPECT_EQ(values_of({"Jan-70", "Feb-70"}), "0 31");
+}
+
+TEST(Columns, AmountsThatCouldBeOnTwoScalesAreRefused) {
+  expect_refusals(1, {
+                         {"x,y\n1.813 €,0.5\n259 €,7\n", "'1.813 €' may have a decimal point"},
+                         {"x,y\n$1.200,7\n$950,7\n", "'$1.200' may have a decimal point"},
+                         {"x,y\n\"30,5%\",0.5\n\"2,5%\",7\n", "'30,5%' has a decimal comma"},
+                     });
+  expect_tables({{"x,y\n1.813 €,7\n259 €,7\n", "x y | 1813 7 | 259 7", "thousands = '.'"}});
+  const std::string percentages = "x,y\n30%,7\n0.5%,7\n";
+  EXPECT_THAT(digest_of_scoring(percentages, "x\n0.3\n").table, HasSubstr("could be a fraction"));
+  EXPECT_THAT(digest_of_training({percentages, "x,y\n0.3,7\n"}).table,
+              HasSubstr("could be a fraction"));
+}
+
+TEST(Columns, IdentifiersThatFloat64JoinsAreCategories) {
+  EXPECT_EQ(values_of({"100000000000000000", "100000000000000001"}),
+            "[100000000000000000] [100000000000000001]");
+  EXPECT_THAT(values_of({"100000000000000000", "100000000000000000", "200000000000000000"}),
+              testing::Not(HasSubstr("[")));
+}
+
+TEST(Columns, StackedFilesMaySpellAClassDifferently) {
+  const auto classes = [](const Names& files) {
+    return digest_of_training(files, "objective = 'multiclass'").table;
+  };
+  const std::string first = "x,y\n1,0.5\n2,1.5\n3,7\n";
+  EXPECT_EQ(classes({first, "x,y\n1,0.50\n2,1.50\n3,07\n"}), classes({first, first}));
+  EXPECT_NE(classes({first, "x,y\n1,0.50\n2,0.5\n3,7\n"}),
+            classes({first, "x,y\n1,0.5\n2,0.5\n3,7\n"}));
 }
 
 TEST(Columns, ARowOfTotalsIsKnownByItsSums) {

@@ -22,6 +22,11 @@ struct Diagnosis {
   std::string remedy;
 };
 
+/// Among percentages, a bare 0.3 is as likely to mean 30% as 0.3%.
+bool may_be_fraction(double number, const CellNotation& notation) {
+  return number != 0 && std::abs(number) < 1 && notation.unit == "%";
+}
+
 std::string remedy_for_text(std::string_view text) {
   if (std::ranges::count(total_words, text) != 0) return "remove the row of totals";
   return fmt::format("correct the cell, or list {} in --missing, which replaces the default list",
@@ -63,6 +68,10 @@ Diagnosis diagnose_number(std::string_view text, const CellNotation& notation,
   }
   if (amount->bound != 0 && !notation.has_bounds) {
     return {"is not a number but a bound, and training had none", "write a number in its place"};
+  }
+  if (amount->unit.empty() && may_be_fraction(amount->value(style).value_or(0), notation)) {
+    return {"could be a fraction or a percentage, as the column's unit is '%'",
+            "write it with its percent sign"};
   }
   const NumberClue clue = number_clue(amount->digits);
   const char mark = clue == NumberClue::unclear_comma ? ',' : '.';
@@ -140,7 +149,7 @@ std::optional<double> CellReader::tallied_value(std::string_view text, ColumnTyp
   if (const auto number = parse_number(text, style_)) {
     if (is_missing_number(*number)) return missing_value;
     if (style_.doubts_point) tally.clues.add(number_clue(text));
-    return number;
+    return may_be_fraction(*number, notation) ? std::nullopt : number;
   }
   return is_missing(text) ? missing_value : amount_value(text, notation, tally);
 }
@@ -185,7 +194,12 @@ CellReader::Tally CellReader::read(const Cells& cells, ColumnType type, std::vec
     // No bare cell holds a line end, so under a doubt only whole numbers are plain.
     const char mark = style_.doubts_point ? '\n' : style_.decimal;
     const PlainTally plain = parse_plain_decimals(cells, mark, values.data());
-    if (plain.other == 0 && missing_numbers_.empty()) return {.missing_count = plain.empty};
+    if (!notation.unit.empty()) {
+      const auto is_doubtful = [&](double number) { return may_be_fraction(number, notation); };
+      std::ranges::replace_if(values, is_doubtful, missing_value);
+    } else if (plain.other == 0 && missing_numbers_.empty()) {
+      return {.missing_count = plain.empty};
+    }
   }
   for (const double number : missing_numbers_) std::ranges::replace(values, number, missing_value);
 

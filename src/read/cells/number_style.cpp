@@ -50,12 +50,12 @@ class Evidence {
   Evidence(const Layout& layout, const Schema& schema) : layout_(layout), reader_(schema, {}) {}
 
   void gather(std::span<const uint32_t> columns) {
-    // Amounts come second, since `1.6 L` may be a name that keeps its point in any file.
+    // Amounts cannot gainsay a comma, since `1.6 L` may be a name that keeps its point in any file.
     for (const bool with_amounts : {false, true}) {
       for (const uint32_t column : columns) {
         if (!layout_.is_typed(column)) gather_column(column, with_amounts);
       }
-      if (style() || is_torn()) return;
+      if (for_comma() != nullptr) return;
     }
   }
 
@@ -85,6 +85,11 @@ class Evidence {
     return comma == nullptr && may_group_by_points(delimiter()) ? find(NumberClue::unclear_point)
                                                                 : comma;
   }
+  /// A price such as `1.813 €` in a column that shows no mark. Prices are often copied as text from
+  /// another language, so the file's plain numbers do not speak for them.
+  [[nodiscard]] const Witness* unclear_price() const {
+    return for_comma() == nullptr && unclear_price_ ? &*unclear_price_ : nullptr;
+  }
   [[nodiscard]] bool may_be_addresses() const { return may_be_addresses_; }
 
  private:
@@ -97,6 +102,7 @@ class Evidence {
     std::map<NumberClue, Witness> own;
     size_t present = 0;
     size_t numbers = 0;
+    std::optional<Amount> price;
     for (const SampleRecord& row : layout_.sample) {
       const std::string& text = row.cells[column];
       if (text.empty() || reader_.is_missing(text)) continue;
@@ -105,12 +111,18 @@ class Evidence {
       if (with_amounts && clue == NumberClue::not_a_number) {
         const std::optional<Amount> amount = split_amount(text);
         if (amount && !amount->may_be_code) clue = amount->clue();
+        if (clue == NumberClue::unclear_point && is_currency(amount->unit)) price = amount;
       }
       if (clue == NumberClue::not_a_number) continue;
       ++numbers;
       own.try_emplace(clue, Witness{&row, column});
     }
     if (!is_nearly_all(numbers, present)) return;
+    // Fuel at `$3.459` has three decimals throughout.
+    if (price && !unclear_price_ && !own.contains(NumberClue::decimal_point) &&
+        (!price->groups_by_comma() || own.contains(NumberClue::none))) {
+      unclear_price_ = own.at(NumberClue::unclear_point);
+    }
     if (own.size() == 1 && own.contains(NumberClue::several_points)) {
       may_be_addresses_ = true;
     } else {
@@ -121,6 +133,7 @@ class Evidence {
   const Layout& layout_;
   CellReader reader_;
   std::map<NumberClue, Witness> witnesses_;
+  std::optional<Witness> unclear_price_;
   bool may_be_addresses_ = false;
 };
 
@@ -153,7 +166,8 @@ std::optional<NumberStyle> number_style_so_far(const Layout& layout, const Numbe
   if (const auto fixed = fixed_style(layout, dialect)) return fixed;
   Evidence evidence(layout, schema);
   evidence.gather(columns.read);
-  if (evidence.is_torn() || evidence.may_be_addresses()) return std::nullopt;
+  if (evidence.is_torn() || evidence.may_be_addresses() || evidence.unclear_price() != nullptr)
+    return std::nullopt;
   if (const auto style = evidence.style()) return style;
   return evidence.unclear() == nullptr ? std::optional(open_style(layout)) : std::nullopt;
 }
@@ -177,14 +191,19 @@ NumberStyle resolve_number_style(const std::string& file, const Layout& layout,
                                 shown(point.text()), shown(layout.names[point.column])),
                     "correct the cell, or set --decimal to '.' or ','");
   }
+  const auto doubt = [&](const Witness& unclear) {
+    const char mark = unclear.text().find(',') != std::string::npos ? ',' : '.';
+    return DataError(fmt::format("{} {}", place(unclear), unclear_cause(mark)),
+                     unclear_remedy(mark));
+  };
+  if (evidence.unclear_price() != nullptr) throw doubt(*evidence.unclear_price());
   if (const auto style = evidence.style()) return *style;
   if (evidence.unclear() == nullptr) return open_style(layout);
 
   const Witness unclear = *evidence.unclear();
   evidence.gather(columns.unread);
   if (const auto style = evidence.style()) return *style;
-  const char mark = unclear.text().find(',') != std::string::npos ? ',' : '.';
-  throw DataError(fmt::format("{} {}", place(unclear), unclear_cause(mark)), unclear_remedy(mark));
+  throw doubt(unclear);
 }
 
 }  // namespace boostbin

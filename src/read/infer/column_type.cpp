@@ -6,11 +6,14 @@
 #include <cmath>
 #include <map>
 #include <optional>
+#include <set>
 #include <string_view>
 #include <utility>
 
 #include "read/infer/date_order.hpp"
+#include "read/infer/value_sample.hpp"
 #include "text/amounts.hpp"
+#include "text/names.hpp"
 
 namespace boostbin {
 namespace {
@@ -56,6 +59,7 @@ class TypeCensus {
     }
     sort_out_units();
     if (flags_.rows == present_.rows && words_.rows != 0 && !hints_.is_numeric) return {};
+    if (joins_numbers_ && !hints_.is_numeric) return {};
     if (are_all_numbers()) return as_numbers();
     if (known_dates_.rows == present_.rows) return {.type = ColumnType::date};
     if (formats_.fitting_rows() == present_.rows) return as_dates();
@@ -72,6 +76,9 @@ class TypeCensus {
     if (number) {
       plain_.add(cells);
       add_bare(cells, *number);
+      if (*number >= float64_whole_limit && std::ranges::all_of(text, is_digit)) {
+        joins_numbers_ = !long_numbers_.insert(*number).second || joins_numbers_;
+      }
     } else if (!add_date(cells) && !add_amount(cells)) {
       words_.add(cells);
     }
@@ -193,6 +200,9 @@ class TypeCensus {
   Portion plain_;
   Portion bare_;
   Portion numbers_;
+  /// Whether two long identifiers are one float64, so that only categories can keep them apart.
+  bool joins_numbers_ = false;
+  std::set<double> long_numbers_;
   bool has_bare_size_ = false;
   bool has_exact_amount_ = false;
   std::map<std::string, UnitPortion> units_;

@@ -87,7 +87,7 @@ Typing DateCensus::typing(const Dictionary& texts, std::string_view given) const
                                 joined(formats, "' or '"));
   } else if (has_short_year && wraps_round_the_century(texts, format)) {
     typing.doubt = "its years have two digits, and could be in more than one century";
-    typing.remedy = "write the years in full";
+    typing.remedy = "write the years in full, or list the column in --categorical";
   }
   return typing;
 }

@@ -179,7 +179,8 @@ class SchemaInference {
 
   size_t parse(Worker& worker, size_t index, Chunk chunk, const Source& source) {
     const size_t lines = worker.rows.parse(chunk, source, rules_, worker.targets);
-    worker.labels.see(*worker.rows.roles().label, worker.targets.labels, label_name_);
+    worker.labels.see(*worker.rows.roles().label, worker.targets.labels, label_name_,
+                      &source - sources_.data());
     worker.block.rows = worker.rows.size();
     worker.block.targets.weights = worker.targets.weights;
     features_->parse(index, worker.rows, source, worker.block);

@@ -25,8 +25,9 @@ class LabelProfile {
     uint64_t fractional = 0;
   };
 
-  /// `values` are NaN where a cell is text.
-  void see(const Cells& cells, std::span<const double> values, const std::string& column);
+  /// `values` are NaN where a cell is text. `file` is its place among those that are stacked.
+  void see(const Cells& cells, std::span<const double> values, const std::string& column,
+           size_t file);
   void merge(const LabelProfile& other);
   void save(ByteWriter& out) const;
   void merge(ByteReader& saved);
@@ -41,10 +42,12 @@ class LabelProfile {
   [[nodiscard]] Names distinct() const;
 
  private:
-  void add(std::string_view spelling, double value);
+  void add(std::string_view spelling, double value, uint64_t files);
 
   Dictionary spellings_;
   std::vector<double> values_;
+  /// For each spelling, a bit for each file that has it. Files beyond 64 share bits.
+  std::vector<uint64_t> files_;
   std::vector<uint32_t> codes_;
   Counts rows_;
 };

@@ -74,6 +74,11 @@ bool Steps::count_rows(size_t files) const {
          ones_ >= std::max(identifier_rows / 3, rows_ / 20);
 }
 
+bool Steps::may_be_measures() const {
+  const double mean_step = std::abs(last_ - first_) / rows_;
+  return ones_ < rows_ / 2 && std::abs(std::min(first_, last_)) > 1 + (10 * mean_step);
+}
+
 bool Steps::may_be_times() const {
   constexpr std::array<std::pair<double, double>, 4> ranges{
       {{1500, 2200}, {1900'01, 2100'12}, {1900'01'01, 2100'12'31}, {1.1e9, 2.2e9}}};

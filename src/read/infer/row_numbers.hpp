@@ -30,6 +30,9 @@ class Steps {
   /// Whether whole numbers run one way in each of `files`, often by one and never by none. A sorted
   /// measurement that dense would have ties.
   [[nodiscard]] bool count_rows(size_t files) const;
+  /// Whether they skip most numbers and start far from 0, as a measurement does once it is sorted
+  /// and its repeats are dropped.
+  [[nodiscard]] bool may_be_measures() const;
   /// Whether both ends could be years, dates written as 20240309, or seconds since 1970.
   [[nodiscard]] bool may_be_times() const;
 

@@ -162,7 +162,12 @@ class TableSurvey final : public FeatureSurvey {
     ColumnPlan& plan = plans_[column];
     const NumberCounts& counts = profile_->numbers(column);
     const bool mixes_units = profile_->source_mixing_units(column) != nullptr;
-    if (counts.strays == 0 && !mixes_units) return false;
+    if (counts.strays == 0 && !mixes_units) {
+      if (plan.is_final || plan.given || !profile_->may_join_numbers(column)) return false;
+      // Only the texts can show whether they are different numbers.
+      plan.type = ColumnType::category;
+      return true;
+    }
     // Once the type is final, the next pass stops at the first stray and shows it.
     plan.is_final = counts.has_unclear || (mixes_units && plan.mixes_units);
     plan.mixes_units = plan.mixes_units || mixes_units;

@@ -160,7 +160,7 @@ bool TableProfile::numbers_the_rows(size_t column, uint32_t rows) const {
   const bool counts = steps_[watch].count_rows(sources_.size());
   switch (hints_[watch]) {
     case NameHint::none:
-      return counts && !steps_[watch].may_be_times();
+      return counts && !steps_[watch].may_be_times() && !steps_[watch].may_be_measures();
     case NameHint::identifier:
       return counts || workers_[0].distinct[watch].could_number(rows);
     case NameHint::time:

@@ -40,6 +40,7 @@ class TableProfile {
   [[nodiscard]] NumberClues clues(size_t source) const { return workers_[0].clues[source]; }
   /// Gives up the sample of a column of numbers or dates.
   std::vector<double> take_sorted(size_t column) { return sample_.take_sorted(slots_[column]); }
+  bool may_join_numbers(size_t column) { return sample_.has_ties_beyond_float64(slots_[column]); }
   [[nodiscard]] bool numbers_the_rows(size_t column, uint32_t rows) const;
 
   /// The first source that writes a column of numbers both with its unit and without, if any.

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
+#include <set>
 #include <utility>
 
 #include "base/random.hpp"
@@ -64,6 +65,14 @@ void ValueSample::merge(Cluster& cluster) {
     }
   };
   cluster.merge({save, merge, [&] { values_.clear(); }});
+}
+
+bool ValueSample::has_ties_beyond_float64(uint32_t column) {
+  std::set<double> seen;
+  return std::ranges::any_of(values_[column], [&](double value) {
+    return std::abs(value) >= float64_whole_limit && std::isfinite(value) &&
+           !seen.insert(value).second;
+  });
 }
 
 std::vector<double> ValueSample::take_sorted(uint32_t column) {

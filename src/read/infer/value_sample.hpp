@@ -12,6 +12,9 @@
 
 namespace boostbin {
 
+/// From here on, float64 skips whole numbers.
+constexpr double float64_whole_limit = 0x1p53;
+
 /// It has the first rows, and of the later ones ever fewer. Whether a row is in it follows from its
 /// number alone, so the table's length need not be known, and ranks agree.
 class ValueSample {
@@ -23,6 +26,9 @@ class ValueSample {
   std::vector<double>& operator[](uint32_t column) { return values_[column]; }
   /// Collective.
   void merge(Cluster& cluster);
+  /// Whether two of a column's values are equal, and so large that they may have been written
+  /// apart.
+  bool has_ties_beyond_float64(uint32_t column);
   /// Gives up a column's values, rising and without the missing ones.
   std::vector<double> take_sorted(uint32_t column);
 
