@@ -67,11 +67,11 @@ void translate_alpha(const Wording& wording, Parameters& parameters) {
 
 /// LightGBM samples rows only at a frequency above 0, and its default is 0.
 void translate_bagging(const Wording& wording, Parameters& parameters) {
-  const Mention* const fraction = wording.find("subsample");
+  const Mention* const subsample = wording.find("subsample");
   const Mention* const frequency = wording.find("bagging_freq");
-  if (fraction == nullptr || *parameters.sampling.subsample == 1) return;
+  if (subsample == nullptr || *parameters.sampling.subsample == 1) return;
   if (frequency == nullptr) {
-    if (fraction->is_spelt("subsample") && !fraction->in_lightgbm_config) return;
+    if (subsample->is_spelt("subsample") && !subsample->in_lightgbm_config) return;
   } else if (parse_whole(frequency->text).value_or(1) > 0) {
     if (wording.find("subsample_every") == nullptr) {
       assign_text(*frequency, "subsample_every", parameters);
@@ -80,7 +80,7 @@ void translate_bagging(const Wording& wording, Parameters& parameters) {
   }
   parameters.sampling.subsample = 1;
   log::warning("as in LightGBM, {} does nothing unless bagging_freq is 1 or more",
-               fraction->spelling);
+               subsample->spelling);
 }
 
 /// We stack validation files, where the others keep each as a set of its own.

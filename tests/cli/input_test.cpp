@@ -1,5 +1,7 @@
 // Tables through the real binary: published habits, compression, limits, and faults of other tools.
 
+#include <fmt/core.h>
+
 #include "cli/shop.hpp"
 
 namespace boostbin {

@@ -52,6 +52,17 @@ struct SidecarFolder : Workspace {
   }
 };
 
+TEST(Sidecars, AreNotOverwrittenByAnOutput) {
+  const SidecarFolder folder;
+  folder.copy("weight", "sparse.weight");
+  folder.output_of("train --rounds 1 --data sparse");
+  for (const char* command : {"train --rounds 1 --data sparse --model sparse.weight",
+                              "eval model.bin sparse --output sparse.weight"}) {
+    EXPECT_THAT(folder.run(command).errors, testing::HasSubstr("would overwrite an input"));
+  }
+  EXPECT_EQ(folder.read("sparse.weight"), folder.read("weight"));
+}
+
 TEST(Sidecars, GiveTheResultsOfColumns) {
   struct Kind {
     std::string contents;
