@@ -1,6 +1,7 @@
 #include "cache/derived.hpp"
 
 #include <algorithm>
+#include <cassert>
 #include <utility>
 
 #include "boostbin/error.hpp"
@@ -52,8 +53,10 @@ Schema with_columns(Schema schema, std::span<const uint32_t> kept) {
   for (const uint32_t index : kept) {
     Column& column = schema.columns.emplace_back(std::move(all[index]));
     if (!column.derivation) continue;
-    for (uint32_t& input : column.derivation->columns)
+    for (uint32_t& input : column.derivation->columns) {
+      assert(std::ranges::binary_search(kept, input));
       input = std::ranges::lower_bound(kept, input) - kept.begin();
+    }
   }
   return schema;
 }

@@ -43,7 +43,7 @@ std::vector<int8_t> monotone_directions(const TreeParameters& tree, const Model&
     const size_t column = find_column("monotone", name);
     if (direction != 0 && model.schema.columns[column].type >= ColumnType::category) {
       throw UsageError(
-          fmt::format("monotone: column '{}' is categorical, so it has no order", name),
+          fmt::format("monotone: column '{}' holds categories or text, so it has no order", name),
           "write its values as numbers, or drop its constraint");
     }
     directions[column] = static_cast<int8_t>(direction);

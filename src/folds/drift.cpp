@@ -25,20 +25,16 @@ struct Moves {
   [[nodiscard]] uint32_t reversals() const { return std::min(rises, falls); }
 };
 
-LabelOrder order_of(std::span<const double> labels, size_t classes) {
-  constexpr uint32_t least_rows = 200;
-  if (labels.size() < least_rows) return {};
+/// Compares each label's distance from the next row's with that from a row `reach` or more on.
+double serial_dependence(std::span<const double> labels, size_t classes, uint32_t reach) {
   const auto distance = [&](double first, double second) {
     return classes == 0 ? std::abs(first - second) : first != second ? 1 : 0;
   };
-  // The distant row lies at no fixed lag, which might be the period of a cycle.
-  const auto reach = static_cast<uint32_t>(labels.size() / 20);
   const RandomKey key = RandomKey(0).child(Purpose::probe);
-  Moves moves;
   double nearer = 0;
   double farther = 0;
   for (uint32_t row = 0; row < labels.size(); ++row) {
-    moves.step_to(labels[row]);
+    // The distant row lies at no fixed lag, which might be the period of a cycle.
     const size_t distant = size_t{row} + reach + key.below(row, std::min(reach, 1000U));
     if (distant >= labels.size()) continue;
     const double lead =
@@ -48,7 +44,16 @@ LabelOrder order_of(std::span<const double> labels, size_t classes) {
   }
   constexpr double deviations = 5;
   const bool is_sure = nearer - farther > deviations * std::sqrt(nearer + farther);
-  return {.drift = is_sure ? (nearer - farther) / (nearer + farther) : 0,
+  return is_sure ? (nearer - farther) / (nearer + farther) : 0;
+}
+
+LabelOrder order_of(std::span<const double> labels, size_t classes) {
+  constexpr uint32_t least_rows = 200;
+  if (labels.size() < least_rows) return {};
+  Moves moves;
+  for (const double label : labels) moves.step_to(label);
+  return {.drift = serial_dependence(labels, classes, labels.size() / 20),
+          .trend = serial_dependence(labels, classes, labels.size() / 3),
           .is_sorted = moves.reversals() <= std::max<size_t>({10, classes, moves.changes() / 20})};
 }
 

@@ -14,6 +14,9 @@ struct LabelOrder {
   /// How much more often a label is nearer to the next row's than to a distant row's, from 0 to 1:
   /// a sign test of serial dependence. It is 0 unless that is far beyond chance.
   double drift = 0;
+  /// The same against a row a third of the table away, which shows a steady change too slow to see
+  /// nearby.
+  double trend = 0;
   bool is_sorted = false;
 };
 

@@ -49,8 +49,7 @@ std::optional<size_t> identifier_feature(const Parameters& parameters, const Mod
   for (const Column& column : start.schema.inputs()) names.push_back(column.name);
   const std::optional<size_t> feature = find_name(names, *parameters.validation.fold_by);
   if (!feature || names.size() == 1 || !start.intercepts.empty()) return std::nullopt;
-  const ColumnType type = start.schema.columns[*feature].type;
-  if (type == ColumnType::date || type == ColumnType::text) return std::nullopt;
+  if (says_more_than_its_unit(start.schema, *feature)) return std::nullopt;
   Names wanted = *parameters.columns.numeric;
   wanted.insert(wanted.end(), parameters.tree.no_split->begin(), parameters.tree.no_split->end());
   for (const auto& [name, direction] : *parameters.tree.monotone) wanted.push_back(name);

@@ -32,6 +32,7 @@ struct UnitColumn {
   std::string name;
   bool is_identifier = false;
   Repeats repeats;
+  bool says_more = false;
 
   /// Of identifiers, the coarsest is best, as a customer's rows include each order's.
   [[nodiscard]] auto merit() const {
@@ -58,6 +59,8 @@ std::optional<UnitColumn> best_unit_column(const Schema& schema, const RepeatSea
     log::detail("auto: {:.0f} repeats in column {} disagree {:.2f} times as often as by chance",
                 repeats->rows, shown(candidate.name), repeats->disagreement);
     UnitColumn found{candidate.name, false, *repeats};
+    found.says_more =
+        is_feature && says_more_than_its_unit(schema, column - schema.columns.begin());
     found.is_identifier =
         !is_feature || is_category || hint_of_name(candidate.name) == NameHint::identifier;
     found.repeats.are_serial &= is_feature && column->type == ColumnType::number;
@@ -85,8 +88,9 @@ FoldRule find_order(const Schema& schema, const Dataset& data) {
   constexpr double least_drift_with_time = 0.03;
   constexpr double least_drift = 0.1;
   const LabelOrder labels = order_of_labels(data.targets, schema.classes.size());
-  log::detail("auto: the labels drift by {:.3f} along the rows", labels.drift);
-  if (labels.drift < least_drift_with_time) return {};
+  log::detail("auto: along the rows, the labels drift by {:.3f} and trend by {:.3f}", labels.drift,
+              labels.trend);
+  if (std::max(labels.drift, labels.trend) < least_drift_with_time) return {};
 
   const std::vector<FeatureOrder> orders = order_of_features(data);
   bool is_explained = labels.is_sorted;
@@ -116,7 +120,8 @@ FoldRule likeliest_rule(const Schema& schema, const Dataset& data,
   const std::vector<uint32_t> rows = rows_to_search(data.bins.rows, data.targets.shard);
   const RepeatSearch search(data, rows);
   const std::optional<UnitColumn> column = best_unit_column(schema, search, candidates);
-  if (column && column->is_identifier) return {.fold_by = column->name};
+  if (column && column->is_identifier)
+    return {.fold_by = column->name, .keeps_feature = column->says_more};
   // Rows of one time stay together, and so do the copies of a row.
   FoldRule order = find_order(schema, data);
   if (!order.time.empty()) return order;
@@ -148,8 +153,11 @@ std::vector<SideColumn> unit_candidates(const Names& readable, const Schema& sch
     const SideColumn column{.name = name, .kind = SideKind::identity, .sample = rows};
     const uint32_t feature = in_use.find_exact(name);
     if (feature == Dictionary::absent) candidates.push_back(column);
-    if (feature >= schema.inputs().size() || schema.columns[feature].type == ColumnType::text)
+    if (feature >= schema.inputs().size()) continue;
+    if (schema.columns[feature].type == ColumnType::text) {
+      candidates.push_back(column);
       continue;
+    }
     const FeatureBins& bins = cuts.features()[feature];
     const bool is_likely = bins.categorical || hint_of_name(name) == NameHint::identifier;
     if (bins.count > least_units && !bins.sparse) {
@@ -171,18 +179,28 @@ FoldRule find_rule(const Schema& schema, const Dataset& data,
   return rule;
 }
 
+bool says_more_than_its_unit(const Schema& schema, size_t feature) {
+  const ColumnType type = schema.columns[feature].type;
+  return type == ColumnType::date || type == ColumnType::text ||
+         std::ranges::any_of(schema.columns, [&](const Column& column) {
+           return column.derivation && std::ranges::count(column.derivation->columns, feature) != 0;
+         });
+}
+
 void log_finding(const FoldRule& rule) {
   std::string finding = "the labels drift along the rows, so the model is validated on later rows";
+  std::string_view otherwise = "to take the rows as independent";
   if (rule.fold_by == fold_by_duplicates) {
     finding = "rows repeat beyond chance, so equal rows share a fold";
   } else if (!rule.fold_by.empty()) {
     finding = fmt::format("rows that agree in {} have one label, so they share a fold{}",
                           shown(rule.fold_by), rule.keeps_feature ? "" : " and it is no feature");
+    otherwise = "if the same values will come again in scoring";
   } else if (!rule.time.empty()) {
     finding = fmt::format("the labels drift with {}, so the model is validated on later rows",
                           shown(rule.time));
   }
-  log::info("auto: {}; to take the rows as independent, pass --fold-by none", finding);
+  log::info("auto: {}; {}, pass --fold-by none", finding, otherwise);
 }
 
 }  // namespace boostbin

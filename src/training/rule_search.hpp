@@ -22,6 +22,9 @@ FoldRule find_rule(const Schema& schema, const Dataset& data,
                    std::span<const SideColumn> candidates);
 
 /// One line: what was found, what follows from it, and the key that overrides it.
+/// Whether an input column holds dates or words, which say something of a new unit too.
+bool says_more_than_its_unit(const Schema& schema, size_t feature);
+
 void log_finding(const FoldRule& rule);
 
 }  // namespace boostbin

@@ -111,7 +111,9 @@ TEST_F(DerivedFeatures, ARareWordIsNeverStored) {
     titles += fmt::format("grade{} clerk{},{}\n", row % 8, row < 700 ? row % 7 : row, row % 8);
   }
   for (int row = 0; row < 4; ++row) titles += "grade1 zanzibar,1\n";
+  titles += "clerk2 grade3,1\n";
   train(titles, quick + "--derive words");
+  EXPECT_THAT(folder.read("model.bin"), Not(HasSubstr("clerk2 grade3")));
   EXPECT_THAT(description(),
               testing::AllOf(HasSubstr(R"("grade1 clerk1")"), HasSubstr("word(title, grade1)")));
   EXPECT_THAT(folder.read("model.bin"), Not(HasSubstr("zanzibar")));

@@ -99,6 +99,42 @@ TEST(Validation, FindsUnitsThatAreNumberedIgnoredOrUnnamed) {
   work.expect_repeats(log);
 }
 
+TEST(Validation, AUnitOfShortTextKeepsItsWords) {
+  const Validated work;
+  const std::string table = table_of("job,x,y", 900, [](uint32_t, RandomKey key) {
+    const uint32_t grade = key.below(0, 10);
+    return fmt::format("grade{} clerk{},{},{}", grade, key.below(1, 10), key.unit(2), grade % 2);
+  });
+  for (const char* flags : {"", "--fold-by job"}) {
+    EXPECT_THAT(work.train(table, flags), Not(HasSubstr("no feature")));
+    EXPECT_GT(work.measured(table, "auc"), 0.99);
+  }
+}
+
+TEST(Validation, CopiesOfATextShareAFold) {
+  const Validated work;
+  const auto messages = [](uint32_t first) {
+    return table_of("message,x,y", 800, [=](uint32_t row, RandomKey key) {
+      const RandomKey text(first + (row % 200));
+      std::string words;
+      for (uint32_t word = 1; word < 25; ++word)
+        words += fmt::format("w{} ", text.below(word, 900));
+      return fmt::format("{},{},{}", words, key.unit(0), text.below(0, 2));
+    });
+  };
+  EXPECT_THAT(work.train(messages(0)), HasSubstr("agree in 'message'"));
+  // The labels are coin tosses.
+  EXPECT_LT(work.measured(messages(1000), "logloss"), 0.75);
+}
+
+TEST(Validation, ASteadyTrendIsDrift) {
+  const std::string table = table_of("day,x,y", 1000, [](uint32_t row, RandomKey key) {
+    return fmt::format("{},{},{}", date_text(19'000 + row), bell(key, 0),
+                       bell(key, 0) + (row / 250.0) + (0.3 * bell(key, 1)));
+  });
+  EXPECT_THAT(Validated().finding(table), HasSubstr("the labels drift with 'day'"));
+}
+
 TEST(Validation, AKeyOverridesTheSearch) {
   const Validated work;
   EXPECT_EQ(work.finding(customers_csv(300, 4), "--fold-by none"), "");

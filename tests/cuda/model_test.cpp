@@ -62,6 +62,8 @@ TEST_F(GpuModel, IsTheCpusAtAwkwardSizes) {
 TEST_F(GpuModel, IsTheCpusForWeightedClassesUnderBothGrowthPolicies) {
   use_table(1025, "kind");
   parameters_.columns.weight = "weight";
+  parameters_.tree.l2 = 1;
+  parameters_.tree.min_child_weight = 1;
   EXPECT_GT(expect_same_bytes(), 7U);
   parameters_.tree.growth = Growth::leaf;
   parameters_.tree.max_leaves = 9;
@@ -119,7 +121,9 @@ TEST_F(GpuModel, IsTheCpusWithTargetStatistics) {
   use_table(1025, "flag");
   parameters_.tree.categories = Categories::target;
   // The model keeps only statistics that it splits on, so the stronger columns are left out.
-  parameters_.columns.ignore = Names{"kind", "amount", "fine", "coarse", "patchy", "colour"};
+  Names ignored{"kind", "amount", "fine", "coarse", "patchy", "colour"};
+  for (int column = 2; column < 18; ++column) ignored.push_back(fmt::format("rare{}", column));
+  parameters_.columns.ignore = ignored;
   parameters_.tree.max_depth = 5;
   EXPECT_GT(expect_same_bytes(), 3U);
   EXPECT_FALSE(on_gpu_.lookups.empty());

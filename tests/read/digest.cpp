@@ -41,6 +41,7 @@ Parameters parameters_of(const std::string& config) {
   reader.read_text(config, "config");
   Parameters parameters = reader.parameters();
   parameters.columns.label.suggest("y");
+  if (!parameters.columns.derive.given()) parameters.columns.derive = Names{"none"};
   return parameters;
 }
 

@@ -71,8 +71,11 @@ TEST(Reading, CellsMeanWhatTheySay) {
       {"c,y\n\"a,b\",7\n\"x\r\n\"\"z\"\"\",7\n", "c y | [a,b] 7 | [x\n\"z\"] 7"},
       {"c\ty\nx/\"y\"\t7\n5\" nail\t7\n", "c y | [x/\"y\"] 7 | [5\" nail] 7"},
       {"a,b,y\nna,N/a,7\nnan,Null,7\n?,,7\n0,v,7\n", "a b y | _ _ 7 | _ _ 7 | _ _ 7 | 0 [v] 7"},
-      {"x,y\ninf,7\n-Infinity,7\n1e999,7\n1e39,7\n", "x y | inf 7 | -inf 7 | inf 7 | inf 7"},
-      {"x,y\n-0,7\n-0.0,7\n-1e-99,7\n", "x y | 0 7 | 0 7 | 0 7"},
+      {"x,y\ninf,7\n-Infinity,7\n1e999,7\n", "x y | inf 7 | -inf 7 | inf 7"},
+      {"x,y\n-0,7\n-0.0,7\n", "x y | 0 7 | 0 7"},
+      // Numbers that float32 would join become ranks.
+      {"x,y\ninf,7\n1e39,7\n", "x y | 2 7 | 1 7"},
+      {"x,y\n-0,7\n-1e-99,7\n", "x y | 0 7 | -1 7"},
       // Straight to float32 this would round up, but its float64 is a tie.
       {"x,y\n16777217.0000000001,7\n", "x y | 16777216 7"},
       {"x,y\n\"1,234.5\",7\n1 000,7\n2'000,7\n", "x y | 1234.5 7 | 1000 7 | 2000 7"},

@@ -74,7 +74,8 @@ class Blocks final : public SurveyObserver {
   std::map<uint32_t, RowBlock> blocks_;
 };
 
-void check_survey(const Survey& survey, const Blocks& observed, const PlainTable& table) {
+void check_survey(const Survey& survey, const Blocks& observed, const PlainTable& table,
+                  bool resolved) {
   insist(survey.rows == table.rows.size(), "the survey's row count is wrong");
   for (size_t column = 0; column < survey.columns.size(); ++column) {
     const Column& described = survey.schema.columns[column];
@@ -84,6 +85,11 @@ void check_survey(const Survey& survey, const Blocks& observed, const PlainTable
         if (row[column] != missing_cell) ++counts.at(static_cast<size_t>(row[column]));
       }
       insist(counts == survey.columns[column].category_rows, "the category counts are wrong");
+      continue;
+    }
+    // The observer is shown these only in a further pass.
+    if (described.derivation || described.type == ColumnType::text || !described.edges.empty()) {
+      insist(resolved || !survey.is_observed, "the survey does not ask for a further pass");
       continue;
     }
     const PlainTable seen =
@@ -116,7 +122,7 @@ Trained read_for_training(const Names& paths, const Parameters& parameters,
   Blocks read;
   table.read(trained.survey, [&](const RowBlock& block) { read.observe(block); });
   trained.table = read.plain(trained.survey.schema);
-  check_survey(trained.survey, observed, trained.table);
+  check_survey(trained.survey, observed, trained.table, resolved != nullptr);
   return trained;
 }
 

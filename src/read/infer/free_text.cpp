@@ -69,17 +69,6 @@ bool TermCounts::is_free_text() const {
   return 2 * shared > texts_;
 }
 
-bool TermCounts::may_store(std::string_view text, uint32_t rows) const {
-  if (rows >= least_word_rows) return true;
-  Terms terms;
-  terms.split(text);
-  for (size_t index = 0; index < terms.words(); ++index) {
-    const uint32_t number = terms_.find(terms.word(index));
-    if (number == Dictionary::absent || uses_[number].rows < least_word_rows) return false;
-  }
-  return true;
-}
-
 Names TermCounts::vocabulary(size_t most) const {
   std::vector<uint32_t> kept;
   for (uint32_t number = 0; number < uses_.size(); ++number) {

@@ -4,7 +4,6 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <string_view>
 #include <vector>
 
 #include "boostbin/parameters.hpp"
@@ -15,7 +14,7 @@ namespace boostbin {
 
 /// For all the text columns of a table together.
 constexpr size_t max_vocabulary = 30'000;
-/// A rarer word could point to one person, and models are passed around.
+/// A rarer word or text could point to one person, and models are passed around.
 constexpr uint32_t least_word_rows = 5;
 
 /// Whether most of the texts are several words. It is quick, and `TermCounts` is not.
@@ -30,8 +29,6 @@ class TermCounts {
   [[nodiscard]] bool is_free_text() const;
   /// Whether the texts are short and repeat, so that each is also a category.
   [[nodiscard]] bool is_category() const { return is_category_; }
-  /// Whether the model may store a text of so many rows.
-  [[nodiscard]] bool may_store(std::string_view text, uint32_t rows) const;
   /// The commonest terms, in byte order.
   [[nodiscard]] Names vocabulary(size_t most) const;
 

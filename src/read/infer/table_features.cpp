@@ -262,7 +262,7 @@ class TableSurvey final : public FeatureSurvey {
     }
     const CategoryList all = list_categories(profile_->texts(index));
     for (size_t category = 0; category < all.names.size(); ++category) {
-      if (!terms.may_store(all.names[category], all.rows[category])) continue;
+      if (all.rows[category] < least_word_rows) continue;
       column.categories.push_back(all.names[category]);
       facts.category_rows.push_back(all.rows[category]);
     }
