@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 #include <map>
 #include <utility>
 
@@ -107,6 +108,17 @@ void check_classes(const Task& task, bool is_given, const std::string& where) {
   log::warning("{}, but are two classes", cause);
 }
 
+/// Whether two labels are 0 and a size that no code of a class would have, as with a flat fee. A
+/// chance would then be on another scale than the label.
+bool are_nothing_or_an_amount(const Names& names, const Parameters& parameters) {
+  const bool speaks_of_classes = parameters.columns.positive.given() ||
+                                 parameters.task.class_weight.given() ||
+                                 parameters.task.metric.given();
+  if (speaks_of_classes || names.size() != 2 || class_code(names[0]) != "0") return false;
+  const double size = parse_number(names[1]).value_or(0);
+  return size >= 10 || size != std::floor(size);
+}
+
 /// An exposure multiplies a mean, which may be of counts or of amounts.
 Task task_for_exposure(const LabelProfile::Counts& rows, const std::string& unit) {
   // Counts that are often 0 are also often 1 or 2. Amounts leap from nothing to hundreds.
@@ -159,6 +171,8 @@ Task resolve_task(const LabelProfile& labels, const Parameters& parameters, cons
     task = task_for_exposure(labels.rows(), schema.units.label);
   } else if (objective) {
     task.objective = *objective;
+  } else if (are_nothing_or_an_amount(names, parameters)) {
+    task.reason = "the label is 0 or one amount; if those are classes, use --objective binary";
   } else if (names.size() == 2 || (names.size() == 1 && (is_text || positive.given()))) {
     task.objective = ObjectiveKind::binary;
   } else if (is_text) {
