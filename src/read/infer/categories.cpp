@@ -32,14 +32,14 @@ std::vector<std::vector<size_t>> flag_groups(const Names& names) {
 
 }  // namespace
 
-CategoryList list_categories(const TextCounts& counts) {
+CountedCategories list_categories(const TextCounts& counts) {
   Names names;
   std::vector<uint32_t> rows;
   for (const uint32_t code : counts.texts().sorted_codes()) {
     names.emplace_back(counts.texts()[code]);
     rows.push_back(counts.rows(code));
   }
-  CategoryList list;
+  CountedCategories list;
   const std::vector<std::vector<size_t>> flags = flag_groups(names);
   for (const std::vector<size_t>& group : flags.empty() ? twin_groups(names) : flags) {
     const std::string& first = names[group.front()];

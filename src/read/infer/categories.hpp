@@ -10,7 +10,7 @@
 
 namespace boostbin {
 
-struct CategoryList {
+struct CountedCategories {
   /// In byte order.
   Names names;
   std::vector<uint32_t> rows;
@@ -20,6 +20,6 @@ struct CategoryList {
 
 /// Texts that no reader could tell apart, codes such as `1` and `1.0`, and in a column of flags `1`
 /// and `True`, are one category, in the commonest spelling.
-CategoryList list_categories(const TextCounts& counts);
+CountedCategories list_categories(const TextCounts& counts);
 
 }  // namespace boostbin

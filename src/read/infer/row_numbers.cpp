@@ -87,7 +87,7 @@ bool Steps::may_be_times() const {
   });
 }
 
-void DistinctValues::see(std::span<const double> values) {
+void DistinctSketch::see(std::span<const double> values) {
   for (const double value : values) {
     if (std::isnan(value)) continue;
     most_ = is_whole(value) && value >= 0 ? std::max(most_, value)
@@ -96,18 +96,18 @@ void DistinctValues::see(std::span<const double> values) {
   }
 }
 
-void DistinctValues::add(uint64_t hash, uint32_t rows) {
+void DistinctSketch::add(uint64_t hash, uint32_t rows) {
   if (rows_.size() == sketch_size && hash > rows_.rbegin()->first) return;
   rows_[hash] += rows;
   if (rows_.size() > sketch_size) rows_.erase(std::prev(rows_.end()));
 }
 
-void DistinctValues::merge(const DistinctValues& other) {
+void DistinctSketch::merge(const DistinctSketch& other) {
   most_ = std::max(most_, other.most_);
   for (const auto& [hash, rows] : other.rows_) add(hash, rows);
 }
 
-void DistinctValues::save(ByteWriter& out) const {
+void DistinctSketch::save(ByteWriter& out) const {
   out.put(most_);
   out.put_count(rows_.size());
   for (const auto& [hash, rows] : rows_) {
@@ -116,7 +116,7 @@ void DistinctValues::save(ByteWriter& out) const {
   }
 }
 
-void DistinctValues::merge(ByteReader& saved) {
+void DistinctSketch::merge(ByteReader& saved) {
   most_ = std::max(most_, saved.get<double>());
   for (size_t left = saved.get_count(1); left > 0; --left) {
     const auto hash = saved.get<uint64_t>();
@@ -124,7 +124,7 @@ void DistinctValues::merge(ByteReader& saved) {
   }
 }
 
-bool DistinctValues::could_number(uint32_t rows) const {
+bool DistinctSketch::could_number(uint32_t rows) const {
   uint64_t sampled = 0;
   for (const auto& [hash, count] : rows_) sampled += count;
   return sampled >= identifier_rows && rows_.size() * 100 > sampled * 95 &&

@@ -50,10 +50,10 @@ class Steps {
 
 /// Whether a column's values are distinct, from those with the least hashes: a bottom-k sketch
 /// (Cohen and Kaplan, 2007).
-class DistinctValues {
+class DistinctSketch {
  public:
   void see(std::span<const double> values);
-  void merge(const DistinctValues& other);
+  void merge(const DistinctSketch& other);
   void save(ByteWriter& out) const;
   void merge(ByteReader& saved);
 

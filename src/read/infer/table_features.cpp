@@ -260,7 +260,7 @@ class TableSurvey final : public FeatureSurvey {
       column.type = ColumnType::text;
       return;
     }
-    const CategoryList all = list_categories(profile_->texts(index));
+    const CountedCategories all = list_categories(profile_->texts(index));
     for (size_t category = 0; category < all.names.size(); ++category) {
       if (all.rows[category] < least_word_rows) continue;
       column.categories.push_back(all.names[category]);
@@ -279,7 +279,7 @@ class TableSurvey final : public FeatureSurvey {
                       place(index), max_column_categories, max_column_category_bytes >> 20),
           "list the column in --ignore, or merge its rare values");
     }
-    CategoryList categories = list_categories(counts);
+    CountedCategories categories = list_categories(counts);
     if (!plan.remark.empty()) {
       log::warning("column {} {}; correct the cells, or confirm with --categorical",
                    shown(plan.name), plan.remark);

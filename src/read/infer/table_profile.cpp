@@ -46,7 +46,7 @@ TableProfile::TableProfile(std::span<const Source> sources, std::span<const Colu
                    .texts = std::vector<TextCounts>(textual),
                    .clues = std::vector<NumberClues>(sources.size()),
                    .files = std::vector<FileProfile>(files * (plans.size() + role_count)),
-                   .distinct = std::vector<DistinctValues>(watched_.size()),
+                   .distinct = std::vector<DistinctSketch>(watched_.size()),
                    .values = std::vector<std::vector<double>>(numeric)});
 }
 

@@ -67,7 +67,7 @@ class TableProfile {
     std::vector<FileProfile> files;
     /// For each of `watched_`. The steps are those of the latest chunk.
     std::vector<Steps> steps;
-    std::vector<DistinctValues> distinct;
+    std::vector<DistinctSketch> distinct;
     /// The latest chunk's, for each column of numbers or dates and for a role.
     std::vector<std::vector<double>> values;
     std::vector<double> role_values;
