@@ -126,7 +126,7 @@ std::string xgboost_booster(Model& model, const std::vector<Column>& inputs) {
 
 std::string xgboost_objective(const Model& model, const TaskParameters& task) {
   const ForeignObjective& objective = exported_objective(Tool::xgboost, model.objective);
-  const std::string name = fmt::format(R"("name":"{}")", objective.name);
+  std::string name = fmt::format(R"("name":"{}")", objective.name);
   if (objective.group.empty()) return name;
   const double number =
       model.task().kind == TaskKind::multiclass ? model.outputs() : loss_parameter(model, task);

@@ -54,9 +54,9 @@ inline std::string hours_csv(uint32_t hours) {
   for (uint32_t hour = 0; hour < hours; ++hour) {
     const RandomKey key = RandomKey(9).child(hour);
     const uint32_t shop = key.below(0, 40);
+    const uint32_t day = 20'089 + (hour / 24);
     const double level = 2 * std::cos(hour * std::numbers::pi / 25);
-    csv += fmt::format("{} {:02}:00,{},s{},{:.3f}\n", date_text(20'089 + (hour / 24)), hour % 24,
-                       hour % 24, shop,
+    csv += fmt::format("{} {:02}:00,{},s{},{:.3f}\n", date_text(day), hour % 24, hour % 24, shop,
                        (4 * std::sin(hour % 24 / 4.0)) + (shop % 3) + level + bell(key, 2));
   }
   return csv;
