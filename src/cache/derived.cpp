@@ -1,9 +1,9 @@
 #include "cache/derived.hpp"
 
 #include <algorithm>
-#include <cassert>
 #include <utility>
 
+#include "base/check.hpp"
 #include "boostbin/error.hpp"
 #include "config/derive.hpp"
 #include "runtime/log.hpp"
@@ -54,7 +54,7 @@ Schema with_columns(Schema schema, std::span<const uint32_t> kept) {
     Column& column = schema.columns.emplace_back(std::move(all[index]));
     if (!column.derivation) continue;
     for (uint32_t& input : column.derivation->columns) {
-      assert(std::ranges::binary_search(kept, input));
+      BOOSTBIN_CHECK(std::ranges::binary_search(kept, input));
       input = std::ranges::lower_bound(kept, input) - kept.begin();
     }
   }
