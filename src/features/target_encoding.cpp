@@ -11,17 +11,16 @@
 #include <string>
 #include <utility>
 
-#include "base/check.hpp"
 #include "base/random.hpp"
 #include "features/category_groups.hpp"
 #include "features/column_pairs.hpp"
 #include "features/constraints.hpp"
 #include "features/encoding_cuts.hpp"
 #include "features/first_gradients.hpp"
+#include "features/lookup_features.hpp"
 #include "features/word_scores.hpp"
 #include "folds/folds.hpp"
 #include "model/lookup.hpp"
-#include "runtime/parallel.hpp"
 #include "runtime/stage_timer.hpp"
 
 namespace boostbin {
@@ -39,20 +38,6 @@ constexpr size_t most_refinement = 16;
 constexpr size_t most_encoded_outputs = 16;
 constexpr size_t most_pair_features = 64;
 constexpr size_t most_pair_keys = size_t{1} << 20;
-
-/// Adds a numeric feature to a matrix. With no `values`, every row is in its first bin.
-void append_feature(BinMatrix& matrix, std::span<const float> cuts, std::span<const float> values) {
-  BOOSTBIN_CHECK(values.empty() || values.size() == matrix.rows);
-  matrix.cuts.add_numeric(cuts);
-  DenseColumn& column = matrix.columns.emplace_back(matrix.rows, matrix.features().back().count);
-  parallel_ranges(values.size(), 1 << 14, [&](size_t begin, size_t end) {
-    std::vector<Bin> bins(end - begin);
-    for (size_t row = begin; row < end; ++row) {
-      bins[row - begin] = find_bin(values[row], cuts.data(), cuts.size());
-    }
-    column.write(begin, bins);
-  });
-}
 
 /// The outputs that get an encoding each: all of them, or the commonest of many classes.
 std::vector<size_t> encoded_outputs(const std::vector<RowVector<Gradient>>& gradients,
@@ -410,47 +395,6 @@ void add_target_encodings(const Parameters& parameters, Problem& problem, Device
     }
   }
   if (problem.validation) add_lookup_features(problem, problem.validation->data);
-}
-
-void add_lookup_features(const Problem& problem, Dataset& unseen) {
-  const std::vector<uint32_t>* grouped_by = nullptr;
-  CategoryGroups groups;
-  for (const LookupFeature& lookup : problem.start.lookups) {
-    if (lookup.scores_words) {
-      append_feature(unseen.bins, problem.training.data.bins.cuts.cuts(unseen.bins.columns.size()),
-                     WordRows(unseen.bins, lookup.keys).scores(lookup));
-      continue;
-    }
-    if (grouped_by == nullptr || *grouped_by != lookup.columns) {
-      grouped_by = &lookup.columns;
-      groups = group_by_categories(unseen, lookup.columns);
-    }
-    std::vector<float> by_group(groups.keys.size() + 1, lookup.fallback);
-    std::ranges::transform(groups.keys, by_group.begin(),
-                           [&](uint64_t key) { return look_up(lookup, key); });
-    RowVector<float> by_row(unseen.bins.rows);
-    for (size_t row = 0; row < by_row.size(); ++row) by_row[row] = by_group[groups.of_row[row]];
-    append_feature(unseen.bins, problem.training.data.bins.cuts.cuts(unseen.bins.columns.size()),
-                   by_row);
-  }
-}
-
-void drop_unused_lookups(Model& model) {
-  const size_t columns = model.schema.columns.size();
-  std::vector<std::vector<Node*>> readers(model.lookups.size());
-  for (Tree& tree : model.trees) {
-    for (Node& node : tree) {
-      if (!node.is_leaf() && node.feature >= columns)
-        readers[node.feature - columns].push_back(&node);
-    }
-  }
-  std::vector<LookupFeature> kept;
-  for (size_t lookup = 0; lookup < readers.size(); ++lookup) {
-    if (readers[lookup].empty()) continue;
-    for (Node* node : readers[lookup]) node->feature = columns + kept.size();
-    kept.push_back(std::move(model.lookups[lookup]));
-  }
-  model.lookups = std::move(kept);
 }
 
 }  // namespace boostbin

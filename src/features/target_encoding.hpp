@@ -19,10 +19,4 @@ bool has_many_categories(const Column& column);
 /// new trees do not use, and then the new ones that `categories` calls for.
 void add_target_encodings(const Parameters& parameters, Problem& problem, Device& device);
 
-/// Gives other rows the features that the problem's got, with the values that the predictor would.
-void add_lookup_features(const Problem& problem, Dataset& unseen);
-
-/// Drops the lookups that no tree reads, and renumbers the rest.
-void drop_unused_lookups(Model& model);
-
 }  // namespace boostbin

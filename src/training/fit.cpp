@@ -10,7 +10,7 @@
 #include "automatic/calibration.hpp"
 #include "boosting/boosting_run.hpp"
 #include "config/settings.hpp"
-#include "features/target_encoding.hpp"
+#include "features/lookup_features.hpp"
 #include "folds/folds.hpp"
 #include "objective/weights.hpp"
 #include "runtime/log.hpp"

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "boosting/early_stopping.hpp"
-#include "features/target_encoding.hpp"
+#include "features/lookup_features.hpp"
 #include "runtime/log.hpp"
 
 namespace boostbin {

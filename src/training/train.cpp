@@ -11,7 +11,7 @@
 
 #include "boostbin/error.hpp"
 #include "config/settings.hpp"
-#include "features/target_encoding.hpp"
+#include "features/lookup_features.hpp"
 #include "objective/row_sums.hpp"
 #include "runtime/log.hpp"
 #include "runtime/stage_timer.hpp"
