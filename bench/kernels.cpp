@@ -54,7 +54,7 @@ struct Root {
   void quantise() {
     total = {};
     for (Block& block : order.blocks) {
-      total = total + quantise_block(plan.quantiser, gradients.data(), block, order);
+      total = total + quantise_block(plan.quantiser, gradients.data(), block, order).sums;
     }
     total.rows = 0;
   }

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <memory>
 #include <numeric>
 #include <optional>
@@ -12,10 +13,11 @@
 
 #include "boostbin/error.hpp"
 #include "cpu/binner.hpp"
-#include "cpu/class_sums.hpp"
+#include "cpu/class_rows.hpp"
 #include "cpu/device.hpp"
 #include "cpu/gradients.hpp"
 #include "cpu/leaf_finder.hpp"
+#include "cpu/leaf_values.hpp"
 #include "cpu/node_searcher.hpp"
 #include "cpu/router.hpp"
 #include "cpu/row_order.hpp"
@@ -79,10 +81,12 @@ class CpuBackend final : public Backend {
                   histogram_bytes) {}
 
   void set_scores(RowSet rows, RowVector<double> scores) override {
+    if (rows == RowSet::training) class_rows_.reset();
     (rows == RowSet::training ? shared_->scores : shared_->validation_scores) = std::move(scores);
   }
 
   std::span<const double> scores(RowSet rows) override {
+    if (rows == RowSet::training) restore_scores();
     if (waiting_ && rows == RowSet::training) {
       const std::vector<Block> all = waiting_->blocks_of({});
       for_each_block(all.size(),
@@ -98,6 +102,7 @@ class CpuBackend final : public Backend {
   }
 
   void compute_gradients(std::span<const PointwiseLoss> losses) override {
+    restore_scores();
     const size_t columns = waiting_ ? input_.training->bins.columns.size() : 0;
     expect_arrays(arrays_of_margins(input_.outputs) + (worker_count() * columns));
     const GradientJob job{losses, &input_.training->targets, shared_->scores.data(),
@@ -120,8 +125,13 @@ class CpuBackend final : public Backend {
     GradientSummary summary{
         largest_sizes(std::span(shared_->largest).subspan(output * blocks, blocks)),
         std::vector<Gradient>(probe_rows.size())};
-    std::ranges::transform(probe_rows, summary.probe.begin(), [&](uint32_t row) {
-      return shared_->gradients[(output * rows()) + row];
+    // Each thread reads the gradients that it has just written.
+    for_each_block(blocks, [&](size_t block) {
+      const Range range = order_.blocks[block].rows;
+      size_t place = std::ranges::lower_bound(probe_rows, range.begin) - probe_rows.begin();
+      for (; place < probe_rows.size() && probe_rows[place] < range.end; ++place) {
+        summary.probe[place] = shared_->gradients[(output * rows()) + probe_rows[place]];
+      }
     });
     return summary;
   }
@@ -129,21 +139,25 @@ class CpuBackend final : public Backend {
   RootResult start_tree(const TreePlan& plan, const NodeSearch& root) override {
     plan_ = &plan;
     divided_.clear();
+    has_leaves_ = false;
     if (plan.quantiser.wide && order_.wide_gradients.empty()) {
       order_.wide_gradients = Buffer<int64_t>(rows());
       order_.wide_hessians = Buffer<int64_t>(rows());
     }
     StageTimer timer("quantise");
-    std::vector<Sums> block_sums(order_.blocks.size());
+    std::vector<RootSums> block_sums(order_.blocks.size());
     for_each_block(order_.blocks.size(), [&](size_t block) {
       block_sums[block] = quantise_block(plan.quantiser, &shared_->gradients[plan.output * rows()],
                                          order_.blocks[block], order_);
     });
-    Sums sums = std::accumulate(block_sums.begin(), block_sums.end(), Sums());
-    const size_t most_rows = cluster().is_alone() ? sums.rows : input_.training->targets.all_rows();
-    if (plan.rules.min_rows == 0) sums.rows = 0;
+    RootSums all = std::accumulate(block_sums.begin(), block_sums.end(), RootSums());
+    // Ranks must agree, and know only the number of each other's rows.
+    const bool fits_one_plane = cluster().is_alone()
+                                    ? all.fits_one_plane()
+                                    : input_.training->targets.all_rows() <= narrow_capacity;
+    if (plan.rules.min_rows == 0) all.sums.rows = 0;
     timer.next("histograms and splits");
-    return searcher_.search_root(plan, sums, most_rows, root);
+    return searcher_.search_root(plan, all.sums, fits_one_plane && !plan.quantiser.wide, root);
   }
 
   std::vector<Split> expand(std::span<const Expansion> batch) override {
@@ -165,8 +179,7 @@ class CpuBackend final : public Backend {
 
         const std::span own(&order_.rows[places.begin], places.size());
         uint32_t middle = places.begin;
-        if (!own.empty())
-          middle += partition_rows(shared_->router.test(routes[next], block.rows), own);
+        if (!own.empty()) middle += shared_->router.partition(routes[next], block.rows, own);
         block.nodes[batch[next].left] = {places.begin, middle};
         block.nodes[batch[next].left + 1] = {middle, places.end};
       }
@@ -185,6 +198,7 @@ class CpuBackend final : public Backend {
   }
 
   void finish_tree(const GrownTree& tree) override {
+    restore_scores();
     const LeafFinder finder(tree, shared_->router, divided_);
     expect_columns(tree.size() / 2);
     for (const RowSet set : {RowSet::training, RowSet::validation}) {
@@ -194,37 +208,47 @@ class CpuBackend final : public Backend {
       }
       double* const own = scores_of(set, plan_->output);
       for_each_descent(set, [&](const Descent& descent) {
-        finder.add_values(descent, own + descent.rows.begin);
+        LeafFinder::add_values(std::array{&finder}, descent, own + descent.rows.begin);
       });
     }
   }
 
   void compute_halves_gradients(std::span<const uint8_t> halves) override {
-    if (softmax_.sums.empty())
-      softmax_ = {Buffer<float>(input_.outputs * rows()), Buffer<float>(rows())};
-    expect_arrays(arrays_of_margins(input_.outputs));
+    if (!class_rows_) {
+      class_rows_.emplace(input_.training->targets, input_.outputs,
+                          std::exchange(shared_->scores, RowVector<double>()));
+    }
+    expect_arrays(arrays_of_margins(2));
     for_each_block(order_.blocks.size(), [&](size_t block) {
-      cpu::compute_halves_gradients(class_job(), halves, order_.blocks[block].rows,
-                                    shared_->gradients.data());
+      class_rows_->compute_halves_gradients(halves, order_.blocks[block].rows,
+                                            shared_->gradients.data());
       note_largest(block, 1);
     });
+    class_rows_->owed_values.clear();
   }
 
   std::vector<ClassSums> sum_classes(const GrownTree& tree, const ClassSumJob& job) override {
     const LeafFinder finder(tree, shared_->router, divided_);
-    expect_columns(tree.size() / 2, input_.outputs);
-    std::vector<std::vector<ClassSums>> parts(worker_count());
+    const size_t classes = input_.outputs;
+    expect_columns(tree.size() / 2, 4);
+    std::vector<std::vector<int64_t>> parts(worker_count());
     for_each_descent(RowSet::training, [&](const Descent& descent) {
-      std::vector<ClassSums>& own = parts[worker_index()];
-      own.resize(input_.outputs * job.leaves);
-      add_class_sums(class_job(), job, descent.rows, leaf_numbers(finder, tree, descent).data(),
-                     own);
+      std::vector<int64_t>& own = parts[worker_index()];
+      own.resize(2 * classes * job.leaves);
+      number_leaves(finder, tree, descent, &class_rows_->leaves[descent.rows.begin]);
+      class_rows_->add_sums(job, descent.rows, own);
     });
-    std::vector<ClassSums> sums(input_.outputs * job.leaves);
-    parallel_ranges(sums.size(), 4096, [&](size_t begin, size_t end) {
-      for (const std::vector<ClassSums>& part : parts) {
-        for (size_t place = begin; place < end && !part.empty(); ++place)
-          sums[place] += part[place];
+    has_leaves_ = true;
+    std::erase_if(parts, [](const auto& part) { return part.empty(); });
+    std::vector<ClassSums> sums(classes * job.leaves);
+    parallel_ranges(classes, 16, [&](size_t begin, size_t end) {
+      for (size_t leaf = 0; leaf < job.leaves; ++leaf) {
+        for (const std::vector<int64_t>& part : parts) {
+          const int64_t* const own = &part[2 * leaf * classes];
+          for (size_t output = begin; output < end; ++output) {
+            sums[(output * job.leaves) + leaf] += {own[output], own[classes + output]};
+          }
+        }
       }
     });
     return sums;
@@ -232,19 +256,25 @@ class CpuBackend final : public Backend {
 
   void finish_shared_tree(const GrownTree& tree, std::span<const float> values) override {
     const LeafFinder finder(tree, shared_->router, divided_);
+    const size_t classes = input_.outputs;
     expect_columns(tree.size() / 2);
-    for (const RowSet set : {RowSet::training, RowSet::validation}) {
-      for_each_descent(set, [&](const Descent& descent) {
-        const std::span<const uint32_t> leaves = leaf_numbers(finder, tree, descent);
-        std::vector<double> own(values.size() / input_.outputs);
-        for (size_t output = 0; output < input_.outputs; ++output) {
-          for (size_t leaf = 0; leaf < own.size(); ++leaf) {
-            own[leaf] = values[(leaf * input_.outputs) + output];
-          }
-          add_by_leaf(leaves, own.data(), scores_of(set, output) + descent.rows.begin);
-        }
+    class_rows_->owed_values.assign(values.begin(), values.end());
+    if (!has_leaves_) {
+      for_each_descent(RowSet::training, [&](const Descent& descent) {
+        number_leaves(finder, tree, descent, &class_rows_->leaves[descent.rows.begin]);
       });
     }
+    for_each_descent(RowSet::validation, [&](const Descent& descent) {
+      std::vector<uint32_t> leaves(descent.rows.size());
+      number_leaves(finder, tree, descent, leaves.data());
+      std::vector<double> own(values.size() / classes);
+      for (size_t output = 0; output < classes; ++output) {
+        for (size_t leaf = 0; leaf < own.size(); ++leaf)
+          own[leaf] = values[(leaf * classes) + output];
+        add_leaf_values(leaves, own.data(),
+                        scores_of(RowSet::validation, output) + descent.rows.begin);
+      }
+    });
   }
 
   [[nodiscard]] size_t preferred_batch() const override {
@@ -267,7 +297,13 @@ class CpuBackend final : public Backend {
  private:
   [[nodiscard]] size_t rows() const { return input_.training->bins.rows; }
   [[nodiscard]] Cluster& cluster() const { return input_.training->targets.cluster(); }
-  ClassJob class_job() { return {&input_.training->targets, shared_->scores, &softmax_}; }
+
+  /// Any step but a shared tree's needs the training rows' scores output by output.
+  void restore_scores() {
+    if (!class_rows_) return;
+    shared_->scores = std::move(*class_rows_).by_class();
+    class_rows_.reset();
+  }
 
   double* scores_of(RowSet set, size_t output) {
     RowVector<double>& all = set == RowSet::training ? shared_->scores : shared_->validation_scores;
@@ -296,14 +332,10 @@ class CpuBackend final : public Backend {
     });
   }
 
-  /// Valid until this thread's next call.
-  static std::span<const uint32_t> leaf_numbers(const LeafFinder& finder, const GrownTree& tree,
-                                                const Descent& descent) {
-    thread_local std::vector<uint32_t> leaves;
-    leaves.resize(descent.rows.size());
-    finder.find(descent, leaves.data());
-    for (uint32_t& leaf : leaves) leaf = tree[leaf].leaf;
-    return leaves;
+  static void number_leaves(const LeafFinder& finder, const GrownTree& tree, const Descent& descent,
+                            uint32_t* leaves) {
+    finder.find(descent, leaves);
+    for (uint32_t& leaf : std::span(leaves, descent.rows.size())) leaf = tree[leaf].leaf;
   }
 
   void expect_columns(size_t splits, size_t outputs = 1) const {
@@ -316,12 +348,14 @@ class CpuBackend final : public Backend {
   size_t histogram_bytes_;
   RowOrder order_;
   NodeSearcher searcher_;
-  SoftmaxRows softmax_;
+  std::optional<ClassRows> class_rows_;
   std::optional<WaitingTrees> waiting_;
 
   const TreePlan* plan_ = nullptr;
   /// The nodes whose rows `order_` has divided.
   std::vector<bool> divided_;
+  /// Whether `class_rows_` has this tree's leaves. A tree that is replayed is never summed.
+  bool has_leaves_ = false;
 };
 
 class CpuDevice final : public Device {

@@ -28,14 +28,18 @@ HWY_INLINE void encode_categories(const uint8_t* bins, Symbol part, int8_t* __re
 }
 
 /// Works on a whole strip, so it reads into the padding after a column's last row.
-void encode_strip(const uint8_t* symbols, uint32_t bits, size_t first_row,
-                  const FeatureBins& feature, const BinSweep::Part& part, ByteColumn* columns) {
-  const uint8_t* bins = symbols + (first_row * bits / 8);
+void encode_strip(const DenseColumn& column, size_t first_row, const FeatureBins& feature,
+                  const BinSweep::Part& part, SweepColumns& columns) {
+  const uint32_t bits = column.bits();
+  const uint8_t* bins = column.bytes().data() + (first_row * bits / 8);
   // The processor follows too few columns at once to fetch them by itself.
   const size_t strip_bytes = sweep_rows * bits / 8;
   for (size_t byte = 0; byte < strip_bytes; byte += 64) {
     __builtin_prefetch(bins + (2 * strip_bytes) + byte, 0, 2);
   }
+  if (bits == 8 && !feature.categorical) return columns.borrow(part.column, bins);
+
+  int8_t* __restrict out = columns.own(part.column).rows.data();
   std::array<uint8_t, sweep_rows + 1> unpacked;
   if (bits == 4) {
     for (size_t pair = 0; pair < sweep_rows / 2; ++pair) {
@@ -45,26 +49,22 @@ void encode_strip(const uint8_t* symbols, uint32_t bits, size_t first_row,
     unpacked.back() = bins[sweep_rows / 2] & 15;
     bins = &unpacked[first_row % 2];
   }
-  int8_t* __restrict out = columns[part.column].rows.data();
   if (feature.categorical) {
-    int8_t* const next = columns[part.column + 1].rows.data();
+    int8_t* const next = columns.own(part.column + 1).rows.data();
     return bits == 16 ? encode_categories<uint16_t>(bins, part.number, out, next)
                       : encode_categories<uint8_t>(bins, part.number, out, next);
   }
-  const Bin missing = feature.missing();
-  const uint8_t missing_rank = part.missing_goes_left ? 0 : thresholds_per_part;
-  if (bits == 16) {
-    const Bin first = part.number * thresholds_per_part;
-    for (size_t row = 0; row < sweep_rows; ++row) {
-      const Bin bin = packed_bin<16>(bins, row);
-      const Bin rank = std::min<Bin>(std::max(bin, first) - first, thresholds_per_part);
-      out[row] = static_cast<int8_t>((bin == missing ? missing_rank : rank) + lowest_byte);
-    }
+  if (bits == 4) {
+    std::copy_n(bins, sweep_rows, out);
     return;
   }
+  constexpr Bin highest = BinSweep::positions_per_part;
+  const Bin missing = feature.missing();
+  const Bin first = part.number * highest;
   for (size_t row = 0; row < sweep_rows; ++row) {
-    const uint8_t rank = bins[row] == static_cast<uint8_t>(missing) ? missing_rank : bins[row];
-    out[row] = static_cast<int8_t>(rank + lowest_byte);
+    const Bin bin = packed_bin<16>(bins, row);
+    const Bin rank = std::min<Bin>(std::max(bin, first) - first, highest);
+    out[row] = static_cast<int8_t>(bin == missing ? highest + 1 : rank);
   }
 }
 
@@ -77,72 +77,78 @@ namespace {
 
 HWY_EXPORT(encode_strip);
 
-/// Sets the bins of a sparse feature, strip after strip.
-class SparseStrips {
- public:
-  SparseStrips(const FeatureBins& feature, const SparseColumns& sparse, Range block)
-      : common_(feature.common) {
-    for (uint32_t bin = 0; bin < feature.count; ++bin) {
-      const std::span<const uint32_t> rows = sparse.rows(feature.first + bin, block);
-      if (!rows.empty()) rows_left_.emplace_back(bin, rows);
-    }
-  }
-
-  void next(size_t first, std::array<uint8_t, sweep_rows>& bins) {
-    bins.fill(common_);
-    for (auto& [bin, rows] : rows_left_) {
-      const uint8_t value = bin;
-      std::span<const uint32_t> left = rows;
-      for (; !left.empty() && left.front() - first < sweep_rows; left = left.subspan(1)) {
-        bins[left.front() - first] = value;
-      }
-      rows = left;
-    }
-  }
-
- private:
-  uint8_t common_;
-  std::vector<std::pair<uint8_t, std::span<const uint32_t>>> rows_left_;
-};
-
-}  // namespace
-
-BinSweep::BinSweep(const GrownTree& tree, std::span<const FeatureBins> features) {
-  // Children come after their parent.
+std::vector<uint32_t> count_leaves(const GrownTree& tree) {
   std::vector<uint32_t> leaves_under(tree.size(), 1);
+  // Children come after their parent.
   for (size_t node = tree.size(); node-- > 0;) {
     const uint32_t left = tree[node].left;
     if (left != 0) leaves_under[node] = leaves_under[left] + leaves_under[left + 1];
   }
+  return leaves_under;
+}
+
+}  // namespace
+
+BinSweep::BinSweep(const GrownTree& tree, const Router& router) {
+  const std::vector<uint32_t> leaves_under = count_leaves(tree);
   if (leaves_under.front() > most_swept_leaves) {
     cost_ = infinity;
     return;
   }
-  for (std::vector<uint32_t> pending{0}; !pending.empty();) {
-    const GrownNode& node = tree[pending.back()];
+  struct Pending {
+    uint32_t node = 0;
+    /// Of the first dense step that may follow its parent's.
+    uint32_t stage = 0;
+    bool is_below_sparse = false;
+  };
+  size_t stored_rows = 0;
+  for (std::vector<Pending> pending(1); !pending.empty();) {
+    const Pending next = pending.back();
+    pending.pop_back();
+    const GrownNode& node = tree[next.node];
     if (node.left == 0) {
-      leaves_.push_back(pending.back());
-      pending.pop_back();
+      leaves_.push_back(next.node);
       continue;
     }
-    const auto from = static_cast<int32_t>(leaves_.size());
-    const auto to = static_cast<int32_t>(from + leaves_under[node.left]);
-    add_steps(node.split, features[node.split.feature],
-              {.from = four_times(from), .to = four_times(to)});
-    pending.back() = node.left + 1;
-    pending.push_back(node.left);
+    const FeatureBins& bins = router.matrix().features()[node.split.feature];
+    const bool is_turned = bins.sparse && !sends_left(node.split, bins, bins.common);
+    const uint32_t staying = node.left + (is_turned ? 1 : 0);
+    const uint32_t moving = node.left + (is_turned ? 0 : 1);
+    const auto from = static_cast<uint8_t>(leaves_.size());
+    const auto to = static_cast<uint8_t>(from + leaves_under[staying]);
+    const uint32_t stage = next.stage + (next.is_below_sparse && !bins.sparse ? 1 : 0);
+    stages_.resize(std::max<size_t>(stages_.size(), stage + 1));
+    if (bins.sparse) {
+      for (const uint32_t entry : router.uncommon_entries(node.split)) {
+        stages_[stage].sparse_steps.push_back({entry, from, to});
+        stored_rows += router.sparse_columns().rows(entry).size();
+      }
+    } else {
+      add_dense_steps(stages_[stage], node.split, bins,
+                      {.from = four_times(from), .to = four_times(to)});
+    }
+    pending.push_back({moving, stage, bins.sparse});
+    pending.push_back({staying, stage, bins.sparse});
   }
-  cost_ += 1.5 * static_cast<double>(steps_.size() + (2 * size_t{columns_})) /
-           static_cast<double>(sweep_lanes());
+  size_t vector_steps = 2 * size_t{columns_};
+  for (const Stage& stage : stages_) vector_steps += stage.steps.size();
+  cost_ = (1.5 * static_cast<double>(vector_steps) / static_cast<double>(sweep_lanes())) +
+          (2 * static_cast<double>(stored_rows) / std::max(router.matrix().rows, 1U));
 }
 
-void BinSweep::add_steps(const Split& split, const FeatureBins& bins, SweepStep step) {
+void BinSweep::add_dense_steps(Stage& stage, const Split& split, const FeatureBins& bins,
+                               SweepStep step) {
   if (!bins.categorical) {
-    step.column = column_for(
-        {split.feature, split.position / thresholds_per_part, split.missing_goes_left}, bins);
+    const bool has_parts = DenseColumn::bits_for(bins.count) == 16;
+    const uint32_t part = has_parts ? split.position / positions_per_part : 0;
+    const int32_t missing = has_parts ? positions_per_part + 1 : bins.missing();
+    // The last bin that goes right becomes the highest byte, so any after it wraps to the lowest.
+    const int32_t shift = INT8_MAX - missing + (split.missing_goes_left ? 1 : 0);
+    step.column = column_for(stage, {split.feature, part}, bins);
+    step.shift = four_times(shift);
     step.limit =
-        four_times(static_cast<int32_t>(split.position % thresholds_per_part) + lowest_byte);
-    steps_.push_back(step);
+        four_times(static_cast<int32_t>(split.position - (part * positions_per_part)) + shift);
+    stage.steps.push_back(step);
     return;
   }
   // A row that one part sends right has left `from`, so the other parts pass it by.
@@ -155,54 +161,39 @@ void BinSweep::add_steps(const Split& split, const FeatureBins& bins, SweepStep 
       table[byte] = ~word >> (bit % bits_per_word);
     }
     step.table = tables_.size();
-    step.column = column_for({split.feature, part}, bins);
-    steps_.push_back(step);
+    step.column = column_for(stage, {split.feature, part}, bins);
+    stage.steps.push_back(step);
   }
 }
 
-uint32_t BinSweep::column_for(Part wanted, const FeatureBins& bins) {
-  for (const Part& known : parts_) {
-    if (known.feature == wanted.feature && known.number == wanted.number &&
-        known.missing_goes_left == wanted.missing_goes_left) {
-      return known.column;
-    }
+uint32_t BinSweep::column_for(Stage& stage, Part wanted, const FeatureBins& bins) {
+  for (const Part& known : stage.parts) {
+    if (known.feature == wanted.feature && known.number == wanted.number) return known.column;
   }
-  // Each stored bin's rows end at a place in the strip that no processor can foresee.
-  constexpr double stored_bin_cost = 0.08;
-  if (bins.sparse) cost_ += bins.count <= 256 ? stored_bin_cost * bins.count : infinity;
   wanted.column = std::exchange(columns_, columns_ + (bins.categorical ? 2 : 1));
-  parts_.push_back(wanted);
+  stage.parts.push_back(wanted);
   return wanted.column;
 }
 
-void BinSweep::run(const BinMatrix& matrix, const SparseColumns& sparse, Range block,
-                   const Visit& visit) const {
-  thread_local std::vector<ByteColumn> storage;
-  storage.resize(std::max<size_t>(storage.size(), columns_));
-  ByteColumn* const columns = storage.data();
-  std::vector<SparseStrips> strips;
-  for (const Part& part : parts_) {
-    const FeatureBins& feature = matrix.features()[part.feature];
-    if (feature.sparse) strips.emplace_back(feature, sparse, block);
-  }
+void BinSweep::run(const Router& router, Range block, uint8_t* places) const {
+  const BinMatrix& matrix = router.matrix();
   const auto encode = HWY_DYNAMIC_DISPATCH(encode_strip);
-  std::array<uint8_t, sweep_rows> scattered;
-  ByteColumn places;
-  for (size_t first = block.begin; first < block.end; first += sweep_rows) {
-    auto strip = strips.begin();
-    for (const Part& part : parts_) {
-      const FeatureBins& feature = matrix.features()[part.feature];
-      if (feature.sparse) {
-        (strip++)->next(first, scattered);
-        encode(scattered.data(), 8, 0, feature, part, columns);
-      } else {
-        const DenseColumn& column = matrix.columns[part.feature];
-        encode(column.bytes().data(), column.bits(), first, feature, part, columns);
+  SweepColumns columns(columns_);
+  std::fill_n(places, block.size(), 0);
+  for (const Stage& stage : stages_) {
+    for (size_t first = block.begin; first < block.end; first += sweep_rows) {
+      for (const Part& part : stage.parts) {
+        encode(matrix.columns[part.feature], first, matrix.features()[part.feature], part, columns);
+      }
+      run_sweep(stage.steps, tables_.data(), columns, std::min(sweep_rows, block.end - first),
+                places + (first - block.begin));
+    }
+    for (const auto [entry, from, to] : stage.sparse_steps) {
+      for (const uint32_t row : router.sparse_columns().rows(entry, block)) {
+        uint8_t& place = places[row - block.begin];
+        place += (place == from ? 1 : 0) * (to - from);
       }
     }
-    const size_t count = std::min(sweep_rows, block.end - first);
-    run_sweep(steps_, tables_.data(), columns, count, places);
-    visit(first - block.begin, {reinterpret_cast<const uint8_t*>(places.rows.data()), count});
   }
 }
 

@@ -131,8 +131,8 @@ size_t sample_strip(RowSampler sampler, const Gradient* gradients, uint32_t firs
   return kept;
 }
 
-Sums quantise_rows(const Quantiser& shared, const Gradient* gradients, Block& block,
-                   RowOrder& order) {
+RootSums quantise_rows(const Quantiser& shared, const Gradient* gradients, Block& block,
+                       RowOrder& order) {
   const Quantiser quantiser = shared;
   using Kind = RowSampler::Kind;
   constexpr std::array samplers{sample_strip<Kind::all>, sample_strip<Kind::uniform>,
@@ -142,6 +142,7 @@ Sums quantise_rows(const Quantiser& shared, const Gradient* gradients, Block& bl
   std::array<float, strip_rows> firsts{};
   std::array<float, strip_rows> seconds{};
   Sums sums;
+  int64_t all_sizes = 0;
   for (uint32_t first = block.rows.begin; first < block.rows.end; first += strip_rows) {
     const uint32_t count = std::min<size_t>(strip_rows, block.rows.end - first);
     const size_t kept = samplers[static_cast<size_t>(quantiser.sampler.kind)](
@@ -165,18 +166,21 @@ Sums quantise_rows(const Quantiser& shared, const Gradient* gradients, Block& bl
     uint32_t* __restrict pairs = whole ? &order.pairs[first] : sampled_pairs.data();
     int32_t gradient = 0;
     int32_t hessian = 0;
+    int32_t sizes = 0;
     for (size_t index = 0; index < kept; ++index) {
       const uint32_t pair = quantiser.narrow(rows[index], {firsts[index], seconds[index]});
       pairs[index] = pair;
       gradient += static_cast<int32_t>(Quantiser::unpack(pair).gradient);
+      sizes += std::abs(static_cast<int32_t>(Quantiser::unpack(pair).gradient));
       hessian += static_cast<int32_t>(Quantiser::unpack(pair).hessian);
     }
     sums = sums + Sums{gradient, hessian};
+    all_sizes += sizes;
     if (whole) continue;
     for (size_t index = 0; index < kept; ++index) order.pairs[rows[index]] = pairs[index];
   }
   block.nodes.assign(1, {block.rows.begin, static_cast<uint32_t>(block.rows.begin + sums.rows)});
-  return sums;
+  return {sums, all_sizes};
 }
 
 }  // namespace boostbin::cpu::HWY_NAMESPACE
@@ -197,8 +201,8 @@ Gradient largest_sizes(std::span<const Gradient> gradients) {
   return HWY_DYNAMIC_DISPATCH(largest_of)(gradients);
 }
 
-Sums quantise_block(const Quantiser& quantiser, const Gradient* gradients, Block& block,
-                    RowOrder& order) {
+RootSums quantise_block(const Quantiser& quantiser, const Gradient* gradients, Block& block,
+                        RowOrder& order) {
   return HWY_DYNAMIC_DISPATCH(quantise_rows)(quantiser, gradients, block, order);
 }
 

@@ -1,6 +1,9 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
+#include <cstdint>
+#include <cstdlib>
 #include <span>
 
 #include "cpu/row_order.hpp"
@@ -24,8 +27,24 @@ void compute_gradients(const GradientJob& job, Range rows);
 /// The largest size of each derivative; NaN is larger than any.
 Gradient largest_sizes(std::span<const Gradient> gradients);
 
+struct RootSums {
+  Sums sums;
+  /// Of the sizes of narrow gradients.
+  int64_t sizes = 0;
+
+  RootSums operator+(const RootSums& other) const {
+    return {sums + other.sums, sizes + other.sizes};
+  }
+  /// Whether the narrow integers of any of these rows add up within 32 bits each.
+  [[nodiscard]] bool fits_one_plane() const {
+    // The sum of the positive gradients, or of the negative ones.
+    const int64_t furthest = (sizes + std::abs(sums.gradient)) / 2;
+    return std::max(furthest, sums.hessian) <= INT32_MAX;
+  }
+};
+
 /// Samples and quantises a block's rows into the root of `order`, and returns their sums.
-Sums quantise_block(const Quantiser& quantiser, const Gradient* gradients, Block& block,
-                    RowOrder& order);
+RootSums quantise_block(const Quantiser& quantiser, const Gradient* gradients, Block& block,
+                        RowOrder& order);
 
 }  // namespace boostbin::cpu

@@ -106,16 +106,26 @@ template <typename Cell>
 void add_sparse(const uint64_t* starts, const Cell* entries, Batch batch,
                 uint64_t* __restrict cells) {
   // A sparse row is long, so fewer rows ahead is as far in time.
-  constexpr size_t rows_ahead = 12;
+  constexpr size_t rows_ahead = 16;
+  constexpr size_t lines_ahead = 3;
+  constexpr size_t group = 4;
   for (size_t index = 0; index < batch.count; ++index) {
     __builtin_prefetch(starts + batch.rows[index + (2 * rows_ahead)]);
     const Cell* ahead = entries + starts[batch.rows[index + rows_ahead]];
-    __builtin_prefetch(ahead);
-    __builtin_prefetch(ahead + (64 / sizeof(Cell)));
+    for (size_t line = 0; line < lines_ahead; ++line) {
+      __builtin_prefetch(ahead + (line * 64 / sizeof(Cell)), 0, 2);
+    }
     const uint64_t addend = batch.addends[index];
     const uint32_t row = batch.rows[index];
-    const std::span own(entries + starts[row], entries + starts[row + 1]);
-    for (const Cell cell : own) cells[cell] += addend;
+    const Cell* next = entries + starts[row];
+    size_t left = starts[row + 1] - starts[row];
+    for (; left >= group; left -= group, next += group) {
+      for (size_t place = 0; place < group; ++place) cells[next[place]] += addend;
+    }
+    // Adding nothing to the next row's first cells costs less than a branch that is not foreseen.
+    for (size_t place = 0; place < group - 1; ++place) {
+      cells[next[place]] += addend & -static_cast<uint64_t>(place < left);
+    }
   }
 }
 
@@ -146,6 +156,7 @@ void HistogramFiller::fill(const HistogramJob& job, const TileHistogram& out) {
 
 void HistogramFiller::fill_channel(const HistogramJob& job, Channel channel,
                                    const TileHistogram& out) {
+  const bool may_overflow = channel == Channel::narrow_pair && !out.layout.packed;
   size_t rows_in_cells = 0;
   bool first = true;
   const auto drain = [&] {
@@ -158,7 +169,7 @@ void HistogramFiller::fill_channel(const HistogramJob& job, Channel channel,
   for (const Block& block : job.blocks) {
     Range rest = block.nodes[job.node];
     const Range next = &block != &job.blocks.back() ? (&block + 1)->nodes[job.node] : Range();
-    if (channel == Channel::narrow_pair && rows_in_cells + rest.size() > narrow_capacity) drain();
+    if (may_overflow && rows_in_cells + rest.size() > narrow_capacity) drain();
     rows_in_cells += rest.size();
     while (rest.size() > 0) {
       const uint32_t count = std::min<size_t>(rest.size(), batch_rows + lookahead - staged_);

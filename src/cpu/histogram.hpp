@@ -14,7 +14,7 @@ namespace boostbin::cpu {
 
 /// Which planes of integers a tree's histograms have.
 struct HistogramLayout {
-  /// Whether each gradient lies above its hessian in one plane, as in a cell. Few rows' sums can.
+  /// Whether each gradient lies above its hessian in one plane, as in a cell. Small sums can.
   bool packed = false;
   bool counts_rows = false;
 

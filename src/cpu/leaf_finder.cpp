@@ -1,13 +1,17 @@
 #include "cpu/leaf_finder.hpp"
 
+#include <algorithm>
+#include <array>
 #include <bit>
 #include <numeric>
 #include <utility>
 
+#include "cpu/leaf_values.hpp"
+
 namespace boostbin::cpu {
 
 LeafFinder::LeafFinder(const GrownTree& tree, const Router& router, std::vector<bool> divided)
-    : tree_(tree), divided_(std::move(divided)), sweep_(tree, router.matrix().features()) {
+    : tree_(tree), divided_(std::move(divided)), sweep_(tree, router) {
   divided_.resize(tree.size());
   for (const GrownNode& node : tree) by_node_.push_back(node.value);
   for (const uint32_t node : sweep_.leaves()) by_place_.push_back(tree[node].value);
@@ -22,25 +26,38 @@ bool LeafFinder::sweeps(const Descent& descent) const {
 
 void LeafFinder::find(const Descent& descent, uint32_t* leaves) const {
   if (!sweeps(descent)) return descend(descent, leaves);
-  sweep_.run(descent.router->matrix(), descent.router->sparse_columns(), descent.rows,
-             [&](size_t done, std::span<const uint8_t> places) {
-               const uint32_t* const nodes = sweep_.leaves().data();
-               uint32_t* __restrict out = leaves + done;
-               for (const uint8_t place : places) *out++ = nodes[place];
-             });
+  thread_local std::vector<uint8_t> places;
+  places.resize(descent.rows.size() + sweep_rows);
+  sweep_.run(*descent.router, descent.rows, places.data());
+  const uint32_t* const nodes = sweep_.leaves().data();
+  std::ranges::transform(std::span(places).first(descent.rows.size()), leaves,
+                         [nodes](uint8_t place) { return nodes[place]; });
 }
 
-void LeafFinder::add_values(const Descent& descent, double* scores) const {
-  if (sweeps(descent)) {
-    return sweep_.run(descent.router->matrix(), descent.router->sparse_columns(), descent.rows,
-                      [&](size_t done, std::span<const uint8_t> places) {
-                        add_by_leaf(places, by_place_.data(), scores + done);
-                      });
-  }
+void LeafFinder::add_values(std::span<const LeafFinder* const> trees, const Descent& descent,
+                            double* scores) {
+  const std::span own(scores, descent.rows.size());
+  const size_t stride = (own.size() + (2 * sweep_rows)) / sweep_rows * sweep_rows;
+  thread_local std::vector<uint8_t> places;
   thread_local std::vector<uint32_t> leaves;
-  leaves.resize(descent.rows.size());
-  descend(descent, leaves.data());
-  add_by_leaf<uint32_t>(leaves, by_node_.data(), scores);
+  // The scores are read and written once for several trees.
+  std::array<SweptTree, 8> swept;
+  places.resize(std::max(places.size(), std::min(trees.size(), swept.size()) * stride));
+  size_t count = 0;
+  const auto add_swept = [&] { add_swept_values({swept.data(), std::exchange(count, 0)}, own); };
+  for (const LeafFinder* tree : trees) {
+    if (tree->sweeps(descent)) {
+      tree->sweep_.run(*descent.router, descent.rows, &places[count * stride]);
+      swept[count] = {&places[count * stride], tree->by_place_};
+      if (++count == swept.size()) add_swept();
+      continue;
+    }
+    add_swept();
+    leaves.resize(own.size());
+    tree->descend(descent, leaves.data());
+    add_leaf_values(leaves, tree->by_node_.data(), scores);
+  }
+  add_swept();
 }
 
 void LeafFinder::descend(const Descent& descent, uint32_t* leaves) const {
@@ -71,8 +88,7 @@ void LeafFinder::descend(const Descent& descent, uint32_t* leaves) const {
     } else if (tree_[left].left == 0 && tree_[left + 1].left == 0) {
       label_rows(router.test(routes_[node], descent.rows), own, left, leaves);
     } else {
-      const uint32_t middle =
-          places.begin + partition_rows(router.test(routes_[node], descent.rows), own);
+      const uint32_t middle = places.begin + router.partition(routes_[node], descent.rows, own);
       pending.insert(pending.end(),
                      {{left + 1, {middle, places.end}}, {left, {places.begin, middle}}});
     }

@@ -22,14 +22,6 @@ struct Descent {
   std::span<const Range> nodes;
 };
 
-/// Adds the value of each row's leaf to its score.
-template <typename Leaf>
-void add_by_leaf(std::span<const Leaf> leaves, const double* values, double* __restrict scores) {
-  const size_t rows = leaves.size();
-#pragma GCC unroll 4
-  for (size_t row = 0; row < rows; ++row) scores[row] += values[leaves[row]];
-}
-
 /// Takes rows down a finished tree, a block at a time, by a sweep or by partitions.
 class LeafFinder {
  public:
@@ -38,8 +30,9 @@ class LeafFinder {
 
   /// Writes each row's node to `leaves`, from the first row on.
   void find(const Descent& descent, uint32_t* leaves) const;
-  /// Adds each row's value to `scores`, from the first row on.
-  void add_values(const Descent& descent, double* scores) const;
+  /// Adds each row's value in each of `trees`, in order, to `scores`, from the first row on.
+  static void add_values(std::span<const LeafFinder* const> trees, const Descent& descent,
+                         double* scores);
 
  private:
   [[nodiscard]] bool sweeps(const Descent& descent) const;

@@ -52,9 +52,14 @@ NodeSearcher::NodeSearcher(std::vector<Tile> tiles, const RowOrder& order, Clust
 }
 
 void NodeSearcher::size_pool(size_t planes) {
-  const auto bytes_of_bins = [&](size_t bins) { return ((planes * bins) + 1) * sizeof(int64_t); };
+  const auto bytes_of_bins = [&](size_t bins) {
+    return ((kept_planes_ * bins) + 1) * sizeof(int64_t);
+  };
+  planes_ = planes;
+  // Trees may be packed and not by turns, and should not each pay for fresh memory.
+  if (planes > kept_planes_) kept_.clear();
+  kept_planes_ = std::max(kept_planes_, planes);
   const size_t whole = bytes_of_bins(first_bins_.back());
-  if (std::exchange(planes_, planes) != planes) kept_.clear();
   size_t kept_bytes = histogram_bytes_;
   most_families_ = std::numeric_limits<size_t>::max() / 2;
   if (Pager* const pager = Pager::active()) {
@@ -72,11 +77,10 @@ void NodeSearcher::size_pool(size_t planes) {
   kept_.resize(std::min(kept_.size(), kept_bytes / whole));
 }
 
-RootResult NodeSearcher::search_root(const TreePlan& plan, const Sums& sums, size_t most_rows,
+RootResult NodeSearcher::search_root(const TreePlan& plan, const Sums& sums, bool packed,
                                      const NodeSearch& search) {
   plan_ = &plan;
-  layout_ = {.packed = !plan.quantiser.wide && most_rows <= narrow_capacity,
-             .counts_rows = plan.rules.min_rows > 0};
+  layout_ = {.packed = packed, .counts_rows = plan.rules.min_rows > 0};
   size_pool(layout_.planes());
   for (size_t tile = 0; tile < tiles_.size(); ++tile) {
     std::vector<uint32_t>& columns = tree_columns_[tile];
@@ -126,7 +130,8 @@ std::vector<Split> NodeSearcher::search_children(std::span<const Expansion> batc
 void NodeSearcher::give_slot(Child& child) {
   if (!child.search->may_expand) return;
   child.slot = slots_.acquire();
-  if (child.slot == kept_.size()) kept_.emplace_back(planes_ * first_bins_.back(), Paging::never);
+  if (child.slot == kept_.size())
+    kept_.emplace_back(kept_planes_ * first_bins_.back(), Paging::never);
 }
 
 std::vector<Split> NodeSearcher::search_families(std::span<Family> families, size_t node_count) {

@@ -25,8 +25,8 @@ class NodeSearcher {
   NodeSearcher(std::vector<Tile> tiles, const RowOrder& order, Cluster& cluster,
                size_t histogram_bytes);
 
-  /// `sums` are those of this rank's rows. The tree has at most `most_rows`, over all ranks.
-  RootResult search_root(const TreePlan& plan, const Sums& sums, size_t most_rows,
+  /// `sums` are those of this rank's rows. `packed` is for the `HistogramLayout`.
+  RootResult search_root(const TreePlan& plan, const Sums& sums, bool packed,
                          const NodeSearch& search);
   /// As `Backend::expand`, once the rows are divided.
   std::vector<Split> search_children(std::span<const Expansion> batch);
@@ -98,6 +98,8 @@ class NodeSearcher {
   HistogramSlots slots_{0};
   /// The histograms kept for subtraction, by slot.
   std::vector<Buffer<int64_t>> kept_;
+  /// What each of those has room for.
+  size_t kept_planes_ = 0;
   /// The most families whose unfinished histograms fit in memory at once.
   size_t most_families_ = 1;
   std::vector<int64_t> message_;

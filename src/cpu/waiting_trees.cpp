@@ -30,10 +30,15 @@ std::vector<Block> WaitingTrees::blocks_of(const Turn& turn) const {
 void WaitingTrees::catch_up(Range rows, std::span<double> scores) {
   Stretch& stretch = *std::ranges::lower_bound(stretches_, rows.begin, {},
                                                [](const Stretch& own) { return own.rows.begin; });
-  for (; stretch.trees_taken < trees_dropped_ + trees_.size(); ++stretch.trees_taken) {
-    const Waiting& next = trees_[stretch.trees_taken - trees_dropped_];
-    next.finder.add_values({&router_, rows},
-                           &scores[(next.output * router_.matrix().rows) + rows.begin]);
+  const size_t all_rows = router_.matrix().rows;
+  const size_t first = std::exchange(stretch.trees_taken, trees_dropped_ + trees_.size());
+  std::vector<std::vector<const LeafFinder*>> by_output(scores.size() / all_rows);
+  for (size_t place = first - trees_dropped_; place < trees_.size(); ++place) {
+    by_output[trees_[place].output].push_back(&trees_[place].finder);
+  }
+  for (size_t output = 0; output < by_output.size(); ++output) {
+    LeafFinder::add_values(by_output[output], {&router_, rows},
+                           &scores[(output * all_rows) + rows.begin]);
   }
 }
 

@@ -43,7 +43,7 @@ struct Predictor::Compiled {
                    MarginView margins) const {
     const size_t outputs = intercepts.size();
     const Sweep* const swept = sweep_for(block);
-    std::vector<ByteColumn> columns(swept != nullptr ? swept->columns() : 0);
+    SweepColumns columns(swept != nullptr ? swept->columns() : 0);
     std::array<uint32_t, most_tile_rows> all_ends;
     std::vector<double> sums;
     Tile tile(layout, block, std::min(most_tile_rows, tile_cells / (layout.slots() + 1)));
@@ -128,7 +128,7 @@ void Predictor::add_rounds(const RowBlock& block, size_t first, size_t end,
   };
 
   if (const Sweep* sweep = compiled_->sweep_for(block)) {
-    std::vector<ByteColumn> columns(sweep->columns());
+    SweepColumns columns(sweep->columns());
     for (Tile tile(compiled_->layout, block, sweep_rows); tile.advance();) {
       sweep->encode(tile, columns);
       for (size_t tree = first_tree; tree < end_tree; ++tree) {

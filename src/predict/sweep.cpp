@@ -1,6 +1,7 @@
 #include "predict/sweep.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <limits>
 
@@ -149,7 +150,7 @@ Sweep::SweptTree Sweep::compile(const FlatTree& tree, const FlatForest& forest,
   return swept;
 }
 
-void Sweep::encode(const Tile& tile, std::span<ByteColumn> columns) const {
+void Sweep::encode(const Tile& tile, SweepColumns& columns) const {
   Ranks ranks{};
   for (size_t slot = 0; slot < features_.size(); ++slot) {
     const Feature& feature = features_[slot];
@@ -157,32 +158,30 @@ void Sweep::encode(const Tile& tile, std::span<ByteColumn> columns) const {
     if (!feature.categorical) rank_cells(cells, feature.levels, ranks);
     for (const auto& [number, missing_goes_right, column] : feature.parts) {
       if (feature.categorical) {
-        encode_categories(cells, number, columns[column], columns[column + 1]);
+        encode_categories(cells, number, columns.own(column), columns.own(column + 1));
       } else {
-        encode_ranks(cells, ranks, number, missing_goes_right, columns[column]);
+        encode_ranks(cells, ranks, number, missing_goes_right, columns.own(column));
       }
     }
   }
 }
 
-void Sweep::find_leaves(size_t tree, std::span<const ByteColumn> columns,
-                        std::span<uint32_t> ends) const {
-  ByteColumn places;
-  run_sweep(trees_[tree].steps, tables_.data(), columns.data(), ends.size(), places);
+void Sweep::find_leaves(size_t tree, const SweepColumns& columns, std::span<uint32_t> ends) const {
+  alignas(64) std::array<uint8_t, sweep_rows> places{};
+  run_sweep(trees_[tree].steps, tables_.data(), columns, ends.size(), places.data());
   const uint32_t* const nodes = trees_[tree].leaf_nodes.data();
   for (size_t row = 0; row < ends.size(); ++row) {
-    ends[row] = nodes[static_cast<uint8_t>(places.rows[row])];
+    ends[row] = nodes[places[row]];
   }
 }
 
-void Sweep::add_tree(size_t tree, std::span<const ByteColumn> columns,
-                     std::span<double> sums) const {
-  ByteColumn places;
-  run_sweep(trees_[tree].steps, tables_.data(), columns.data(), sums.size(), places);
+void Sweep::add_tree(size_t tree, const SweepColumns& columns, std::span<double> sums) const {
+  alignas(64) std::array<uint8_t, sweep_rows> places{};
+  run_sweep(trees_[tree].steps, tables_.data(), columns, sums.size(), places.data());
   const double* const values = trees_[tree].leaf_values.data();
 #pragma GCC unroll 4
   for (size_t row = 0; row < sums.size(); ++row) {
-    sums[row] += values[static_cast<uint8_t>(places.rows[row])];
+    sums[row] += values[places[row]];
   }
 }
 

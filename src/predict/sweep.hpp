@@ -32,12 +32,11 @@ class Sweep {
   [[nodiscard]] size_t columns() const { return columns_; }
 
   /// `tile` holds at most `sweep_rows` rows.
-  void encode(const Tile& tile, std::span<ByteColumn> columns) const;
+  void encode(const Tile& tile, SweepColumns& columns) const;
   /// Sets `ends[row]` to the leaf of each of the first encoded rows, as a traversal does.
-  void find_leaves(size_t tree, std::span<const ByteColumn> columns,
-                   std::span<uint32_t> ends) const;
+  void find_leaves(size_t tree, const SweepColumns& columns, std::span<uint32_t> ends) const;
   /// Adds the tree's value to the sum of each encoded row.
-  void add_tree(size_t tree, std::span<const ByteColumn> columns, std::span<double> sums) const;
+  void add_tree(size_t tree, const SweepColumns& columns, std::span<double> sums) const;
 
  private:
   /// A byte tells apart only so many thresholds or categories, so a feature may need several.

@@ -72,25 +72,23 @@ void add_leaf_vectors(std::span<const uint32_t> ends, const float* const* by_nod
 #if HWY_TARGET == HWY_SCALAR
 
 void sweep_steps(std::span<const SweepStep> steps, const CategoryTable* tables,
-                 const ByteColumn* columns, size_t rows, ByteColumn& places) {
+                 const int8_t* const* columns, size_t rows, int8_t* places) {
   for (size_t row = 0; row < rows; ++row) {
-    int8_t place = 0;
+    int8_t& place = places[row];
     for (const SweepStep& step : steps) {
-      const int8_t byte = columns[step.column].rows[row];
+      const int8_t byte = columns[step.column][row];
       const bool right =
-          step.table == 0
-              ? byte > static_cast<int8_t>(step.limit)
-              : (tables[step.table - 1][byte] & columns[step.column + 1].rows[row]) != 0;
+          step.table == 0 ? static_cast<int8_t>(byte + step.shift) > static_cast<int8_t>(step.limit)
+                          : (tables[step.table - 1][byte] & columns[step.column + 1][row]) != 0;
       if (right && place == static_cast<int8_t>(step.from)) place = static_cast<int8_t>(step.to);
     }
-    places.rows[row] = place;
   }
 }
 
 #else
 
 void sweep_steps(std::span<const SweepStep> steps, const CategoryTable* tables,
-                 const ByteColumn* columns, size_t rows, ByteColumn& places) {
+                 const int8_t* const* columns, size_t rows, int8_t* places) {
   const SweepBytes bytes;
   const size_t lanes = hn::Lanes(bytes);
   const auto spread = [&](uint32_t word) HWY_ATTR {
@@ -98,10 +96,12 @@ void sweep_steps(std::span<const SweepStep> steps, const CategoryTable* tables,
   };
   // Four registers of rows share the cost of reading each step, and hide each other's latency.
   for (size_t first = 0; first < rows; first += 4 * lanes) {
-    auto places0 = hn::Zero(bytes);
-    auto places1 = places0;
-    auto places2 = places0;
-    auto places3 = places0;
+    const auto load = [&](const int8_t* column, size_t quarter)
+                          HWY_ATTR { return hn::LoadU(bytes, column + first + (quarter * lanes)); };
+    auto places0 = load(places, 0);
+    auto places1 = load(places, 1);
+    auto places2 = load(places, 2);
+    auto places3 = load(places, 3);
     for (const SweepStep& step : steps) {
       const auto from = spread(step.from);
       const auto to = spread(step.to);
@@ -111,25 +111,25 @@ void sweep_steps(std::span<const SweepStep> steps, const CategoryTable* tables,
         places2 = hn::IfThenElse(hn::And(hn::Eq(places2, from), goes_right(2)), to, places2);
         places3 = hn::IfThenElse(hn::And(hn::Eq(places3, from), goes_right(3)), to, places3);
       };
-      const auto load = [&](size_t column, size_t quarter) HWY_ATTR {
-        return hn::Load(bytes, &columns[column].rows[first + (quarter * lanes)]);
-      };
-      if (step.table == 0) {
-        const auto limit = spread(step.limit);
-        move([&](size_t quarter) HWY_ATTR { return hn::Gt(load(step.column, quarter), limit); });
-      } else {
+      const int8_t* const column = columns[step.column];
+      if (step.table != 0) {
         const auto table =
             hn::LoadDup128(bytes, reinterpret_cast<const int8_t*>(tables[step.table - 1].data()));
         move([&](size_t quarter) HWY_ATTR {
-          const auto byte = hn::TableLookupBytes(table, load(step.column, quarter));
-          return hn::Ne(hn::And(byte, load(step.column + 1, quarter)), hn::Zero(bytes));
+          const auto byte = hn::TableLookupBytes(table, load(column, quarter));
+          return hn::Ne(hn::And(byte, load(columns[step.column + 1], quarter)), hn::Zero(bytes));
         });
+      } else {
+        const auto limit = spread(step.limit);
+        const auto shift = spread(step.shift);
+        move([&](size_t quarter)
+                 HWY_ATTR { return hn::Gt(hn::Add(load(column, quarter), shift), limit); });
       }
     }
-    hn::Store(places0, bytes, &places.rows[first]);
-    hn::Store(places1, bytes, &places.rows[first + lanes]);
-    hn::Store(places2, bytes, &places.rows[first + (2 * lanes)]);
-    hn::Store(places3, bytes, &places.rows[first + (3 * lanes)]);
+    hn::StoreU(places0, bytes, places + first);
+    hn::StoreU(places1, bytes, places + first + lanes);
+    hn::StoreU(places2, bytes, places + first + (2 * lanes));
+    hn::StoreU(places3, bytes, places + first + (3 * lanes));
   }
 }
 
@@ -164,8 +164,9 @@ void add_class_values(std::span<const uint32_t> ends, const float* const* by_nod
 size_t sweep_lanes() { return HWY_DYNAMIC_DISPATCH(sweep_width)(); }
 
 void run_sweep(std::span<const SweepStep> steps, const CategoryTable* tables,
-               const ByteColumn* columns, size_t rows, ByteColumn& places) {
-  HWY_DYNAMIC_DISPATCH(sweep_steps)(steps, tables, columns, rows, places);
+               const SweepColumns& columns, size_t rows, uint8_t* places) {
+  auto* const signed_places = reinterpret_cast<int8_t*>(places);
+  HWY_DYNAMIC_DISPATCH(sweep_steps)(steps, tables, columns.starts(), rows, signed_places);
 }
 
 }  // namespace boostbin

@@ -32,6 +32,27 @@ struct alignas(64) ByteColumn {
   std::array<int8_t, sweep_rows> rows{};
 };
 
+/// The bytes that a sweep reads. A column's are its own, unless it borrows some that lie elsewhere.
+class SweepColumns {
+ public:
+  explicit SweepColumns(size_t count) : own_(count) {
+    for (const ByteColumn& column : own_) starts_.push_back(column.rows.data());
+  }
+  SweepColumns(const SweepColumns&) = delete;
+  SweepColumns& operator=(const SweepColumns&) = delete;
+
+  ByteColumn& own(size_t column) { return own_[column]; }
+  /// `bytes` can be read for `sweep_rows` rows.
+  void borrow(size_t column, const uint8_t* bytes) {
+    starts_[column] = reinterpret_cast<const int8_t*>(bytes);
+  }
+  [[nodiscard]] const int8_t* const* starts() const { return starts_.data(); }
+
+ private:
+  std::vector<ByteColumn> own_;
+  std::vector<const int8_t*> starts_;
+};
+
 /// Which of 128 categories go right.
 struct alignas(16) CategoryTable : std::array<uint8_t, 16> {};
 
@@ -41,7 +62,9 @@ struct SweepStep {
   uint32_t column = 0;
   uint32_t from = 0;
   uint32_t to = 0;
+  /// A row goes right if its byte, with `shift` added and wrapped round, is above `limit`.
   uint32_t limit = 0;
+  uint32_t shift = 0;
   /// For categories, one more than the number of a table. `column` then holds the index of each
   /// row's byte in the table, and the next column its bit.
   uint32_t table = 0;
@@ -57,9 +80,10 @@ void rank_cells(std::span<const float> cells, std::span<const SearchLevel> level
 void encode_ranks(std::span<const float> cells, const Ranks& ranks, int32_t part,
                   bool missing_goes_right, ByteColumn& column);
 
-/// Sets `places` to the leaf, counted from the left, of each of the first `rows` rows.
+/// Moves on the places of the first `rows` rows, and perhaps of others up to `sweep_rows`. A place
+/// starts at 0, and after all a tree's steps is the row's leaf, counted from the left.
 void run_sweep(std::span<const SweepStep> steps, const CategoryTable* tables,
-               const ByteColumn* columns, size_t rows, ByteColumn& places);
+               const SweepColumns& columns, size_t rows, uint8_t* places);
 
 /// Adds the values of each row's leaf in a shared tree to `sums`, which has `classes` for each row.
 void add_class_values(std::span<const uint32_t> ends, const float* const* by_node, size_t classes,

@@ -45,7 +45,7 @@ TEST(Histogram, MatchesAPlainLoop) {
                    Buffer<int64_t>(rows), Buffer<int64_t>(rows)};
     Sums total;
     for (Block& block : order.blocks)
-      total = total + quantise_block(quantiser, gradients.data(), block, order);
+      total = total + quantise_block(quantiser, gradients.data(), block, order).sums;
 
     size_t features_seen = 0;
     for (Tile& tile : tiles) {

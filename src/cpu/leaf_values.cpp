@@ -1,0 +1,97 @@
+#include "cpu/leaf_values.hpp"
+
+#include <algorithm>
+#include <array>
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "cpu/leaf_values.cpp"
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace boostbin::cpu::HWY_NAMESPACE {
+namespace hn = hwy::HWY_NAMESPACE;
+
+#if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX2
+
+/// A small tree's values lie in two registers, as their low and high words, and one shuffle of each
+/// looks up a register of rows. Returns the rows done.
+HWY_INLINE size_t add_from_registers(const SweptTree& tree, const uint8_t* places,
+                                     std::span<double> scores) {
+  const hn::ScalableTag<uint32_t> words;
+  const hn::Repartition<double, decltype(words)> doubles;
+  constexpr size_t lanes = hn::MaxLanes(words);
+  if (tree.values.size() > lanes) return 0;
+  std::array<double, lanes> values{};
+  std::ranges::copy(tree.values, values.begin());
+  const auto front = hn::BitCast(words, hn::LoadU(doubles, values.data()));
+  const auto back = hn::BitCast(words, hn::LoadU(doubles, values.data() + (lanes / 2)));
+  const auto lows = hn::ConcatEven(words, back, front);
+  const auto highs = hn::ConcatOdd(words, back, front);
+  // Words are joined within each block of four, so those take two rows from either half.
+  static constexpr auto dealing = [] {
+    std::array<uint32_t, lanes> rows{};
+    for (size_t lane = 0; lane < lanes; ++lane) {
+      rows[lane] = (lane / 4 * 2) + (lane % 2) + (lane / 2 % 2 * lanes / 2);
+    }
+    return rows;
+  }();
+  const auto deal = hn::SetTableIndices(words, dealing.data());
+  const auto add = [&](auto joined, double* sums) HWY_ATTR {
+    hn::StoreU(hn::Add(hn::LoadU(doubles, sums), hn::BitCast(doubles, joined)), doubles, sums);
+  };
+  size_t row = 0;
+  for (; row + lanes <= scores.size(); row += lanes) {
+    const auto bytes = hn::LoadU(hn::Rebind<uint8_t, decltype(words)>(), places + row);
+    const auto own =
+        hn::IndicesFromVec(words, hn::TableLookupLanes(hn::PromoteTo(words, bytes), deal));
+    const auto low = hn::TableLookupLanes(lows, own);
+    const auto high = hn::TableLookupLanes(highs, own);
+    add(hn::InterleaveLower(words, low, high), &scores[row]);
+    add(hn::InterleaveUpper(words, low, high), &scores[row + (lanes / 2)]);
+  }
+  return row;
+}
+
+#else
+
+HWY_INLINE size_t add_from_registers(const SweptTree& /*tree*/, const uint8_t* /*places*/,
+                                     std::span<double> /*scores*/) {
+  return 0;
+}
+
+#endif
+
+void add_swept(std::span<const SweptTree> trees, std::span<double> all_scores) {
+  // Few enough to stay in the first cache from tree to tree.
+  constexpr size_t strip_rows = 1024;
+  for (size_t first = 0; first < all_scores.size(); first += strip_rows) {
+    const std::span strip =
+        all_scores.subspan(first, std::min(strip_rows, all_scores.size() - first));
+    for (const SweptTree& tree : trees) {
+      const uint8_t* const places = tree.places + first;
+      const double* const values = tree.values.data();
+      const size_t done = add_from_registers(tree, places, strip);
+      double* __restrict scores = strip.data();
+#pragma GCC unroll 4
+      for (size_t row = done; row < strip.size(); ++row) {
+        scores[row] += values[places[row]];
+      }
+    }
+  }
+}
+
+}  // namespace boostbin::cpu::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace boostbin::cpu {
+
+HWY_EXPORT(add_swept);
+
+void add_swept_values(std::span<const SweptTree> trees, std::span<double> scores) {
+  HWY_DYNAMIC_DISPATCH(add_swept)(trees, scores);
+}
+
+}  // namespace boostbin::cpu
+#endif
