@@ -23,18 +23,24 @@ double scale_for(double largest, int bits) {
   return std::ldexp(1.0, bits - exponent + (fraction == 0.5 ? 1 : 0));
 }
 
+/// The probe's means, as a sample that weights its rows by their chances would have them.
 struct ProbeMeans {
   double gradient_size = 0;
   double gradient_square = 0;
   double hessian = 0;
+  double chance = 0;
 
-  explicit ProbeMeans(std::span<const Gradient> probe) {
-    for (const auto [first, second] : probe) {
-      gradient_size += std::abs(first);
-      gradient_square += double{first} * first;
-      hessian += second;
+  explicit ProbeMeans(std::span<const Gradient> probe, const RowSampler& sampler = {}) {
+    const bool is_weighted = sampler.kind == RowSampler::Kind::mvs;
+    for (const Gradient row : probe) {
+      const float own =
+          is_weighted ? std::min(sampler.importance(row, sampler.inverse_threshold), 1.0F) : 1;
+      gradient_size += std::abs(row.first);
+      gradient_square += own > 0 ? double{row.first} * row.first / own : 0;
+      hessian += row.second;
+      chance += own;
     }
-    for (double* mean : {&gradient_size, &gradient_square, &hessian}) {
+    for (double* mean : {&gradient_size, &gradient_square, &hessian, &chance}) {
       *mean /= static_cast<double>(probe.size());
     }
   }
@@ -49,8 +55,11 @@ bool set_mvs_threshold(RowSampler& sampler, std::span<const Gradient> probe) {
   constexpr double typical_step = 0.25;
   sampler.hessian_price = static_cast<float>(typical_step * means.gradient_size / means.hessian);
   const auto unit = static_cast<float>(1 / means.gradient_size);
-  std::vector<float> importances;
-  for (const Gradient gradient : probe) importances.push_back(sampler.importance(gradient, unit));
+  std::vector<float> importances(probe.size());
+#pragma omp simd
+  for (size_t row = 0; row < probe.size(); ++row) {
+    importances[row] = sampler.importance(probe[row], unit);
+  }
 
   const double wanted = double{sampler.fraction} * static_cast<double>(probe.size());
   double threshold = infinity;
@@ -81,25 +90,27 @@ RowSampler choose_sampler(std::span<const Gradient> probe, const SamplingParamet
   return set_mvs_threshold(sampler, probe) ? sampler : RowSampler();
 }
 
-/// Whether rounding to narrow integers would blur a leaf made of rows like this one. `least` is the
-/// smallest curvature that a leaf can have; under it, small rows cannot move a leaf anyway.
-bool is_blurred(Gradient row, const Quantiser& quantiser, double least) {
+/// How many rows are such that rounding to narrow integers would blur a leaf made of their like.
+/// `least` is the smallest curvature that a leaf can have; under it, small rows cannot move a leaf.
+size_t count_blurred(std::span<const Gradient> rows, const Quantiser& quantiser, double least) {
   // A leaf's error should be at most a thirty-second of its value; rounding halves that.
   constexpr double margin = 256;
-  const double size = std::abs(row.first);
-  const double hessian = row.second;
-  const double curvature = std::max(hessian, least);
-  const auto variance = [](double value, double scale) {
-    return std::min(value, 1 / scale) / scale;
-  };
-  return margin * variance(size, quantiser.gradient_scale) * hessian > size * size * curvature ||
-         margin * variance(hessian, quantiser.hessian_scale) > hessian * curvature;
+  const double gradient_step = 1 / quantiser.gradient_scale;
+  const double hessian_step = 1 / quantiser.hessian_scale;
+  const auto variance = [](double value, double step) { return std::min(value, step) * step; };
+  return std::ranges::count_if(rows, [&](Gradient row) {
+    const double size = std::abs(row.first);
+    const double hessian = row.second;
+    const double curvature = std::max(hessian, least);
+    return margin * variance(size, gradient_step) * hessian > size * size * curvature ||
+           margin * variance(hessian, hessian_step) > hessian * curvature;
+  });
 }
 
 }  // namespace
 
 std::vector<uint32_t> probe_rows(uint32_t rows, const SamplingParameters& sampling, RandomKey key) {
-  const uint32_t wanted = uses_mvs(sampling) ? std::clamp(rows / 64, 1024U, 8192U) : least_probe;
+  const uint32_t wanted = uses_mvs(sampling) ? std::clamp(rows / 512, 1024U, 8192U) : least_probe;
   const uint64_t count = std::min(rows, wanted);
   const RandomKey draws = key.child(Purpose::probe);
   std::vector<uint32_t> chosen(count);
@@ -133,11 +144,9 @@ Quantiser choose_quantiser(const GradientSummary& summary, uint32_t rows,
   quantiser.gradient_scale = scale_for(gradient, narrow_bits);
   quantiser.hessian_scale = scale_for(hessian, narrow_bits);
   const double least = *parameters.tree.l2 + *parameters.tree.min_child_weight;
-  size_t blurred = 0;
-  for (const Gradient row : summary.probe) blurred += is_blurred(row, quantiser, least) ? 1 : 0;
   // Narrow integers are made in float32, which must hold the scales.
   const bool tiny = std::max(quantiser.gradient_scale, quantiser.hessian_scale) > 0x1p100;
-  if (tiny || 16 * blurred > summary.probe.size()) {
+  if (tiny || 16 * count_blurred(summary.probe, quantiser, least) > summary.probe.size()) {
     quantiser.wide = true;
     quantiser.gradient_scale = scale_for(gradient * rows, wide_bits - 1);
     quantiser.hessian_scale = scale_for(hessian * rows, wide_bits - 1);
@@ -155,12 +164,12 @@ SplitRules make_split_rules(const GradientSummary& summary, const Quantiser& qua
     return static_cast<int64_t>(
         std::clamp(std::ceil(hessian * quantiser.hessian_scale), 1.0, 0x1p52));
   };
-  const ProbeMeans means(summary.probe);
+  const ProbeMeans means(summary.probe, quantiser.sampler);
   // What one degree of freedom gains by chance.
   const double noise = means.hessian > 0 ? means.gradient_square / means.hessian : 0;
   // A small table has no categories with many rows, and must still learn from them.
-  const double typical_row =
-      means.hessian * std::min(1.0, static_cast<double>(summary.probe.size()) / least_probe);
+  const double typical_row = means.hessian / means.chance *
+                             std::min(1.0, static_cast<double>(summary.probe.size()) / least_probe);
   return {.l1 = *tree.l1 * quantiser.gradient_scale,
           .l2 = *tree.l2 * quantiser.hessian_scale,
           .min_hessian = whole_hessian(*tree.min_child_weight),
