@@ -160,6 +160,7 @@ struct SamplingParameters {
   Setting<double> colsample_node{1};
   Setting<int> subsample_every{1};
   Setting<int> row_turns{1};
+  Setting<bool> refit_leaves;
 };
 
 struct MachineParameters {

@@ -2,48 +2,26 @@
 
 #include <algorithm>
 #include <cmath>
+#include <optional>
 #include <utility>
 #include <vector>
 
-#include <optional>
 #include "automatic/blend_weights.hpp"
 #include "automatic/calibration.hpp"
 #include "automatic/final_run.hpp"
 #include "automatic/gradient_scale.hpp"
 #include "automatic/portfolio.hpp"
+#include "automatic/sampling.hpp"
 #include "automatic/settings_search.hpp"
 #include "automatic/tree_size.hpp"
 #include "automatic/trials.hpp"
 #include "automatic/two_digits.hpp"
-#include "features/suitable_turns.hpp"
 #include "features/target_encoding.hpp"
 #include "folds/folds.hpp"
 #include "task/traits.hpp"
 
 namespace boostbin {
 namespace {
-
-void choose_sampling(SamplingParameters& sampling, const Dataset& data, bool is_large) {
-  const uint32_t rows = data.targets.all_rows();
-  constexpr uint32_t least_rows = 200;
-  // A fraction given by itself means the even draw that it means elsewhere.
-  if (rows >= least_rows && !sampling.subsample.given()) {
-    sampling.sampling.suggest(Sampling::gradient);
-    const double fraction = std::clamp(200'000.0 / rows, 0.2, 0.5);
-    sampling.subsample.suggest(*sampling.sampling == Sampling::gradient ? two_digits(fraction)
-                                                                        : 0.8);
-  }
-  if (sampling.colsample_tree.given() || sampling.colsample_level.given()) return;
-  const std::vector<uint32_t> features = data.varying_features();
-  const auto columns = static_cast<double>(std::max<size_t>(features.size(), 1));
-  const double fraction = two_digits(std::clamp(1.7 / std::sqrt(columns), 0.35, 1.0));
-  // Columns that a whole tree goes without need no histograms, which leaves a wide table the
-  // work for a blend. A large one has the rows to learn interactions, which that would hide.
-  const auto is_dense = [&](uint32_t feature) { return !data.bins.features()[feature].sparse; };
-  const bool is_wide = std::ranges::count_if(features, is_dense) >= 200 && !is_large &&
-                       !sampling.colsample_node.given();
-  (is_wide ? sampling.colsample_tree : sampling.colsample_node).suggest(fraction);
-}
 
 class Chooser {
  public:
@@ -106,12 +84,7 @@ class Chooser {
   }
 
   Plan choose_boosting() {
-    choose_sampling(plan_.sampling, data_, shape_.is_large());
-    // On a long table the histograms are the cost, so a node may as well search them all.
-    if (final_run_.allowance.is_sparing && shape_.rows > 50 * shape_.bins &&
-        !plan_.sampling.colsample_tree.given()) {
-      plan_.sampling.colsample_node.suggest(1);
-    }
+    choose_sampling(plan_.sampling, data_, shape_, final_run_.allowance);
     // With so many, one tree for all is both quicker and more accurate.
     constexpr size_t many_classes = 10;
     if (problem_.start.schema.classes.size() >= many_classes && *plan_.sampling.row_turns == 1) {
@@ -207,17 +180,6 @@ class Chooser {
     blended_ = found.members;
   }
 
-  /// A round then costs what it would on half a million rows.
-  void take_turns(Plan& plan) const {
-    SamplingParameters& sampling = plan.sampling;
-    if (sampling.row_turns.given() || sampling.subsample.given() ||
-        *sampling.sampling != Sampling::gradient || *plan.tree.class_trees == ClassTrees::shared) {
-      return;
-    }
-    sampling.row_turns.suggest(suitable_turns(plan.task, problem_));
-    if (*sampling.row_turns > 1) sampling.subsample.suggest(0.5);
-  }
-
   [[nodiscard]] bool is_cautious() const { return has_times(data_.targets) || scale_.is_scarce(); }
 
   /// The final run has more rows than a fold and takes smaller steps, so it bears larger trees or
@@ -231,9 +193,16 @@ class Chooser {
     member.plan.weight = weighted.weight;
     member.shape.rows = shape_.rows;
     const double growth = std::sqrt(shape_.rows / trial_rows);
+    const bool is_sparing = final_run_.allowance.is_sparing;
     const bool grows = !is_cautious() && leaves_are_open(plan_.tree);
-    if (grows) scale_leaves(member.plan.tree, 1.5 * (final_run_.allowance.is_sparing ? 1 : growth));
-    if (final_run_.allowance.is_sparing) take_turns(member.plan);
+    // Long steps suit no larger trees, and the smallest on offer might have been smaller still.
+    const bool keeps_size =
+        is_sparing &&
+        (trial.takes_long_steps() || *trial.plan.tree.max_leaves == tree_sizes[least_sparing_size]);
+    if (grows && !keeps_size) scale_leaves(member.plan.tree, 1.5 * (is_sparing ? 1 : growth));
+    if (is_sparing) take_turns(member.plan, problem_);
+    if (is_sparing && trial.takes_long_steps())
+      member.proven_rate = *trial.plan.boosting.learning_rate;
     // A member that fits more than it could bear alone is steadied by the others.
     const double boldness = weighted.weight < 1 ? 1.25 : 1;
     // A trial that stops at once may only have had unlucky rows, and a few small trees do no harm.

@@ -18,6 +18,8 @@ struct FinalMember {
   /// Rounds times rate.
   double distance = 0;
   TableShape shape;
+  /// A rate that did better in trials than the usual one, or 0.
+  double proven_rate = 0;
 };
 
 struct FinalRun {

@@ -1,8 +1,8 @@
 #pragma once
 
+#include <cmath>
 #include <cstddef>
 
-#include <cmath>
 #include "boostbin/parameters.hpp"
 #include "features/problem.hpp"
 

@@ -10,8 +10,6 @@
 namespace boostbin {
 namespace {
 
-/// Trials go fast; the final run covers the same ground in smaller steps.
-constexpr double trial_rate = 0.15;
 constexpr int most_trial_rounds = 400;
 
 class SettingsSearch {
@@ -45,6 +43,16 @@ class SettingsSearch {
     keep(candidate, trials_.run(candidate, share_));
   }
 
+  /// Where thousands of columns each say a little, short steps would never get to the end.
+  void speed_up_if_long() {
+    if (!best_->is_far_from_end()) return;
+    Plan candidate = plan_;
+    candidate.boosting.learning_rate = long_step_rate;
+    // Or leaves of a few rows would take long steps too.
+    candidate.tree.l2.suggest(two_digits(10 * *plan_.tree.l2));
+    keep_if_better(candidate);
+  }
+
   /// Sets of thousands of categories are slow to search, and fit noise.
   void try_splitting(const Schema& schema) {
     constexpr size_t most_categories = 1000;
@@ -60,7 +68,7 @@ class SettingsSearch {
     keep_if_better(candidate);
   }
 
-  void find_tree_size(size_t start) {
+  void find_tree_size(size_t start, size_t columns) {
     sizes_ = {best_};
     const auto is_better = [&](size_t place) {
       Plan candidate = plan_;
@@ -70,11 +78,14 @@ class SettingsSearch {
       sizes_.push_back(trial);
       return trial->loss < best_->loss && keep(candidate, trial);
     };
-    // On a large table, a round of tiny trees saves nothing, and smaller ones are cheaper to try.
+    const bool has_many_columns = columns > tree_sizes[start] * best_->rounds_run;
+    // On a large table, smaller trees are much cheaper to try, unless it has more columns than the
+    // trial had splits.
     const bool is_sparing = trials_.allowance().is_sparing;
-    const size_t lowest = is_sparing ? 2 : 0;
+    const size_t lowest = is_sparing ? least_sparing_size : 0;
     size_t place = start;
-    for (const bool climbs : {!is_sparing, is_sparing}) {
+    const bool climbs_first = !is_sparing || has_many_columns;
+    for (const bool climbs : {climbs_first, !climbs_first}) {
       while (climbs && place + 1 < tree_sizes.size() && is_better(place + 1)) ++place;
       while (!climbs && place > lowest && is_better(place - 1)) --place;
       if (place != start) return;
@@ -151,11 +162,12 @@ std::vector<const Trial*> search_single_model(Plan plan, const Problem& problem,
   search.try_splitting(problem.start.schema);
   if (leaves_are_open(plan.tree)) {
     const bool stopped_at_once = search.best().distance() < least_distance;
-    search.find_tree_size(start);
+    search.find_tree_size(start, problem.start.schema.columns.size());
     const double judged =
         scale.effective_rows * trials.rows() / problem.training.data.targets.all_rows();
     if (judged < scarce_rows || stopped_at_once) search.prefer_small_trees(judged);
   }
+  if (trials.allowance().is_sparing && least_rate == 0) search.speed_up_if_long();
   return search.candidates();
 }
 

@@ -11,6 +11,9 @@ namespace boostbin {
 
 constexpr std::array tree_sizes{2, 4, 10, 24, 64, 160, 400, 1000};
 
+/// The place of the smallest that a large table tries, as a round of tinier trees saves nothing.
+constexpr size_t least_sparing_size = 2;
+
 /// A tree that serves all classes needs this many times the leaves, the rate and the rounds.
 constexpr double shared_tree_scale = 2;
 

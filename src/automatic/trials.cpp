@@ -4,6 +4,7 @@
 #include <cmath>
 #include <exception>
 
+#include "automatic/tree_size.hpp"
 #include "base/portable_math.hpp"
 #include "boosting/fold_runner.hpp"
 #include "config/settings.hpp"
@@ -139,8 +140,16 @@ Trial Trials::planned(const Plan& plan) {
   trial.plan.task.metric = Names();
   // No trial takes over half of the allowance, unless it would then say nothing.
   const double affordable = std::max(allowance_.search_work / (2 * work_of(trial, 1)), 80.0);
-  trial.plan.boosting.rounds =
-      static_cast<int>(std::min<double>(*plan.boosting.rounds, affordable));
+  double rounds = *plan.boosting.rounds;
+  if (allowance_.is_sparing && leaves_are_open(plan.tree)) {
+    // There the final run is short of work too, so each size of tree gets the same.
+    Plan smallest = plan;
+    choose_leaves(smallest.tree, tree_sizes[least_sparing_size]);
+    TableShape all = trial.shape;
+    all.rows = problem_.training.data.targets.all_rows();
+    rounds *= std::clamp(round_work(smallest, all) / round_work(plan, all), 0.4, 1.0);
+  }
+  trial.plan.boosting.rounds = static_cast<int>(std::min(rounds, affordable));
   return trial;
 }
 

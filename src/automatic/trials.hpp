@@ -21,6 +21,11 @@
 
 namespace boostbin {
 
+/// Trials go fast; the final run covers the same ground in smaller steps.
+constexpr double trial_rate = 0.15;
+/// For a large table on which that rate is too slow to get near the end.
+constexpr double long_step_rate = 0.45;
+
 struct Trial {
   Plan plan;
   /// The objective's own metric at the best round, averaged over the folds and signed so that lower
@@ -38,6 +43,13 @@ struct Trial {
 
   /// Rounds times rate, which is about the same at any small rate.
   [[nodiscard]] double distance() const { return rounds * *plan.boosting.learning_rate; }
+  /// Whether the loss was still falling fast in the last round.
+  [[nodiscard]] bool is_far_from_end() const {
+    return rounds > 1.5 * static_cast<double>(rounds_run);
+  }
+  [[nodiscard]] bool takes_long_steps() const {
+    return *plan.boosting.learning_rate == long_step_rate;
+  }
   /// A model that has gone less far is not like the one whose `margins` these are.
   [[nodiscard]] double least_like_distance() const;
 };

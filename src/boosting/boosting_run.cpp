@@ -63,7 +63,7 @@ BoostingRun::BoostingRun(const Plan& plan, const Problem& problem, Device& devic
       {&problem.training.data, validation ? &validation->data : nullptr, model_.outputs()});
   backend_->set_scores(RowSet::training, starting_scores(RowSet::training));
   if (validation) backend_->set_scores(RowSet::validation, starting_scores(RowSet::validation));
-  if (shares_trees()) class_sum_scale_ = class_sum_scale(problem.training.data.targets);
+  if (shares_trees()) class_sum_scales_ = class_sum_scales(problem.training.data.targets);
   if (is_forest()) {
     update_gradients();
     corrections_ = objective_->step_corrections(backend_->scores(RowSet::training));
@@ -192,7 +192,7 @@ Tree BoostingRun::grow_shared(RandomKey key) {
   Grown grown = grow(*backend_, 0, key, tree_plan);
   const StageTimer timer("leaves and scores");
   for (GrownNode& node : grown.tree) node.value = 0;
-  const ClassSumJob job{number_leaves(grown.tree), losses_.front().parameter, class_sum_scale_};
+  const ClassSumJob job{number_leaves(grown.tree), losses_.front().parameter, class_sum_scales_};
   Tree tree = to_model_tree(grown, bins_.cuts);
   tree.class_values = fit_class_values(*backend_, grown.tree, job, plan_.tree,
                                        *plan_.boosting.learning_rate * plan_.weight,
@@ -205,7 +205,14 @@ Tree BoostingRun::grow_output(Backend& backend, size_t output, RandomKey key) co
   TreePlan tree_plan;
   Grown grown = grow(backend, output, key, tree_plan);
   const StageTimer timer("leaves and scores");
-  if (objective_->refits_leaves()) refit_leaves(backend, output, grown);
+  if (objective_->refits_leaves()) {
+    refit_leaves(backend, output, grown);
+  } else if (*plan_.sampling.refit_leaves && *plan_.sampling.subsample < 1) {
+    adopt_steps(grown,
+                steps_of_all_rows(backend, grown.tree, tree_plan.quantiser, plan_.tree,
+                                  problem_.training.data.targets),
+                directions_, *plan_.tree.max_step);
+  }
   if (!corrections_.empty()) correct_steps(corrections_[output], grown.tree);
   const BoostingParameters& boosting = plan_.boosting;
   const double rate = is_forest() ? 1.0 / *boosting.rounds : *boosting.learning_rate;

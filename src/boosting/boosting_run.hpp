@@ -84,7 +84,7 @@ class BoostingRun {
   std::unique_ptr<Backend> backend_;
   std::vector<std::unique_ptr<Backend>> companions_;
   Turn turn_;
-  double class_sum_scale_ = 1;
+  SumScales class_sum_scales_;
   /// Every tree of a forest is fitted to these, not to the scores so far.
   RowVector<double> forest_scores_;
   /// Only a forest has these.

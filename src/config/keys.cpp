@@ -305,6 +305,9 @@ std::vector<Key> sampling_keys(SamplingParameters& sampling) {
        .help = "Deal the rows into this many parts, which rounds take in turn. subsample is then a "
                "fraction of the part. It saves work on a large table.",
        .range = {.least = 1, .most = 64}},
+      {.name = "refit_leaves", .field = &sampling.refit_leaves,
+       .help = "Once the drawn rows have chosen a tree's splits, take its leaves' values from all "
+               "the round's rows."},
       {.name = "sampling", .field = &sampling.sampling,
        .help = "Draw rows evenly, or favour those with large gradients (MVS).",
        .aliases = "sampling_method", .choices = sampling_words},

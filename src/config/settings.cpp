@@ -147,7 +147,7 @@ bool is_chosen(const Key& key) {
       key.name, "",
       "derive calibrate rounds learning_rate early_stopping growth max_depth max_leaves thresholds "
       "l2 min_child_weight categories class_trees no_split subsample subsample_every row_turns "
-      "sampling colsample_tree colsample_level colsample_node");
+      "refit_leaves sampling colsample_tree colsample_level colsample_node");
 }
 
 std::string recorded_keys(Parameters parameters, bool (*is_wanted)(const Key&)) {

@@ -197,6 +197,21 @@ class CpuBackend final : public Backend {
     return leaves;
   }
 
+  std::vector<LeafSums> sum_leaves(const GrownTree& tree, SumScales scales) override {
+    const LeafFinder finder(tree, shared_->router, divided_);
+    expect_columns(tree.size() / 2);
+    std::vector<std::vector<LeafSums>> parts(worker_count(), std::vector<LeafSums>(tree.size()));
+    const Gradient* const gradients = &shared_->gradients[plan_->output * rows()];
+    for_each_descent(RowSet::training, [&](const Descent& descent) {
+      finder.add_sums(descent, gradients + descent.rows.begin, scales, parts[worker_index()]);
+    });
+    std::vector<LeafSums> sums(tree.size());
+    for (const std::vector<LeafSums>& part : parts) {
+      for (size_t node = 0; node < sums.size(); ++node) sums[node] += part[node];
+    }
+    return sums;
+  }
+
   void finish_tree(const GrownTree& tree) override {
     restore_scores();
     const LeafFinder finder(tree, shared_->router, divided_);
@@ -227,7 +242,7 @@ class CpuBackend final : public Backend {
     class_rows_->owed_values.clear();
   }
 
-  std::vector<ClassSums> sum_classes(const GrownTree& tree, const ClassSumJob& job) override {
+  std::vector<LeafSums> sum_classes(const GrownTree& tree, const ClassSumJob& job) override {
     const LeafFinder finder(tree, shared_->router, divided_);
     const size_t classes = input_.outputs;
     expect_columns(tree.size() / 2, 4);
@@ -240,7 +255,7 @@ class CpuBackend final : public Backend {
     });
     has_leaves_ = true;
     std::erase_if(parts, [](const auto& part) { return part.empty(); });
-    std::vector<ClassSums> sums(classes * job.leaves);
+    std::vector<LeafSums> sums(classes * job.leaves);
     parallel_ranges(classes, 16, [&](size_t begin, size_t end) {
       for (size_t leaf = 0; leaf < job.leaves; ++leaf) {
         for (const std::vector<int64_t>& part : parts) {
@@ -277,9 +292,11 @@ class CpuBackend final : public Backend {
     });
   }
 
-  [[nodiscard]] size_t preferred_batch() const override {
+  [[nodiscard]] size_t preferred_batch(size_t likely) const override {
     // A batch that costs a message or a pass over the pages had better be large. Ranks must agree.
-    return cluster().is_alone() && Pager::active() == nullptr ? free_workers() : 16;
+    if (!cluster().is_alone() || Pager::active() != nullptr) return std::max<size_t>(likely, 16);
+    return std::min(searcher_.expansions_for_all_threads(divided_.size()),
+                    std::max(likely, free_workers()));
   }
 
   std::unique_ptr<Backend> make_companion() override {

@@ -188,11 +188,10 @@ void BinSweep::run(const Router& router, Range block, uint8_t* places) const {
       run_sweep(stage.steps, tables_.data(), columns, std::min(sweep_rows, block.end - first),
                 places + (first - block.begin));
     }
-    for (const auto [entry, from, to] : stage.sparse_steps) {
-      for (const uint32_t row : router.sparse_columns().rows(entry, block)) {
-        uint8_t& place = places[row - block.begin];
-        place += (place == from ? 1 : 0) * (to - from);
-      }
+    for (const SparseStep step : stage.sparse_steps) {
+      router.sparse_columns().for_each_row(step.entry, block, [=](uint32_t row) {
+        places[row] += (places[row] == step.from ? 1 : 0) * (step.to - step.from);
+      });
     }
   }
 }

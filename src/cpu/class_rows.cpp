@@ -111,7 +111,7 @@ void sum_rows(const ClassRows& all, const ClassSumJob job, Range rows, int64_t* 
     for (uint32_t output = 0; output < classes; ++output) {
       const Gradient gradient =
           softmax_gradient(terms[output], term_sum, output == label, job.hessian_factor);
-      const ClassSums addend = ClassSums::of(weighted(gradient, weight), job.scale);
+      const LeafSums addend = LeafSums::of(weighted(gradient, weight), job.scales);
       gradients[output] += addend.gradient;
       hessians[output] += addend.hessian;
     }

@@ -159,9 +159,15 @@ void HistogramFiller::fill_channel(const HistogramJob& job, Channel channel,
   const bool may_overflow = channel == Channel::narrow_pair && !out.layout.packed;
   size_t rows_in_cells = 0;
   bool first = true;
+  // Packed cells of the sparse tile are the same as its bins, so they are filled in place.
+  const bool in_place =
+      job.tile->is_sparse() && channel == Channel::narrow_pair && out.layout.packed;
+  uint64_t* const cells = in_place ? reinterpret_cast<uint64_t*>(out.data) : cells_.data();
+  if (in_place) std::fill_n(cells, out.bins, 0);
   const auto drain = [&] {
-    add_staged(job, channel, staged_);
-    for (const Fold& fold : job.tile->folds) cells_[fold.to] += cells_[fold.from];
+    add_staged(job, channel, staged_, cells);
+    for (const Fold fold : job.tile->folds) cells[fold.to] += cells[fold.from];
+    if (in_place) return;
     drain_cells(job, channel, cells_.data(), std::exchange(first, false), out);
     std::fill_n(cells_.data(), job.tile->cells, 0);
     rows_in_cells = 0;
@@ -177,7 +183,7 @@ void HistogramFiller::fill_channel(const HistogramJob& job, Channel channel,
       rest.begin += count;
       if (rest.size() > 0) prefetch_places(*job.order, rest);
       if (rest.size() < batch_rows) prefetch_places(*job.order, next);
-      if (staged_ == batch_rows + lookahead) add_staged(job, channel, batch_rows);
+      if (staged_ == batch_rows + lookahead) add_staged(job, channel, batch_rows, cells);
     }
   }
   drain();
@@ -204,7 +210,8 @@ void HistogramFiller::stage(const HistogramJob& job, Channel channel, uint32_t f
   }
 }
 
-void HistogramFiller::add_staged(const HistogramJob& job, Channel channel, size_t count) {
+void HistogramFiller::add_staged(const HistogramJob& job, Channel channel, size_t count,
+                                 uint64_t* cells) {
   Tile& tile = *job.tile;
   const Batch batch{.rows = rows_.data(),
                     .count = count,
@@ -213,11 +220,11 @@ void HistogramFiller::add_staged(const HistogramJob& job, Channel channel, size_
   const SparseCells& sparse = tile.sparse;
   if (!tile.is_sparse()) {
     (tile.dense.word_columns > 0 ? add_dense<true> : add_dense<false>)(tile.dense, job.byte_columns,
-                                                                       batch, cells_.data());
+                                                                       batch, cells);
   } else if (sparse.wide.empty()) {
-    add_sparse(sparse.row_starts.data(), sparse.narrow.data(), batch, cells_.data());
+    add_sparse(sparse.row_starts.data(), sparse.narrow.data(), batch, cells);
   } else {
-    add_sparse(sparse.row_starts.data(), sparse.wide.data(), batch, cells_.data());
+    add_sparse(sparse.row_starts.data(), sparse.wide.data(), batch, cells);
   }
   staged_ -= count;
   std::copy_n(&rows_[count], staged_, rows_.data());

@@ -74,7 +74,7 @@ class HistogramFiller {
  private:
   void fill_channel(const HistogramJob& job, Channel channel, const TileHistogram& out);
   void stage(const HistogramJob& job, Channel channel, uint32_t first_row, Range places);
-  void add_staged(const HistogramJob& job, Channel channel, size_t count);
+  void add_staged(const HistogramJob& job, Channel channel, size_t count, uint64_t* cells);
 
   /// Zero between uses.
   Buffer<uint64_t> cells_;

@@ -24,14 +24,35 @@ bool LeafFinder::sweeps(const Descent& descent) const {
   return sweep_.cost() < partition_cost * static_cast<double>(levels);
 }
 
-void LeafFinder::find(const Descent& descent, uint32_t* leaves) const {
-  if (!sweeps(descent)) return descend(descent, leaves);
+std::span<const uint8_t> LeafFinder::places_of(const Descent& descent) const {
   thread_local std::vector<uint8_t> places;
   places.resize(descent.rows.size() + sweep_rows);
   sweep_.run(*descent.router, descent.rows, places.data());
+  return std::span(places).first(descent.rows.size());
+}
+
+std::span<const uint32_t> LeafFinder::nodes_of(const Descent& descent) const {
+  thread_local std::vector<uint32_t> nodes;
+  nodes.resize(descent.rows.size());
+  descend(descent, nodes.data());
+  return nodes;
+}
+
+void LeafFinder::find(const Descent& descent, uint32_t* leaves) const {
+  if (!sweeps(descent)) return descend(descent, leaves);
   const uint32_t* const nodes = sweep_.leaves().data();
-  std::ranges::transform(std::span(places).first(descent.rows.size()), leaves,
+  std::ranges::transform(places_of(descent), leaves,
                          [nodes](uint8_t place) { return nodes[place]; });
+}
+
+void LeafFinder::add_sums(const Descent& descent, const Gradient* gradients, SumScales scales,
+                          std::span<LeafSums> sums) const {
+  if (!sweeps(descent)) return add_leaf_sums(nodes_of(descent), gradients, scales, sums);
+  std::vector<LeafSums> by_place(sweep_.leaves().size());
+  add_leaf_sums(places_of(descent), gradients, scales, by_place);
+  for (size_t place = 0; place < by_place.size(); ++place) {
+    sums[sweep_.leaves()[place]] += by_place[place];
+  }
 }
 
 void LeafFinder::add_values(std::span<const LeafFinder* const> trees, const Descent& descent,
@@ -39,7 +60,6 @@ void LeafFinder::add_values(std::span<const LeafFinder* const> trees, const Desc
   const std::span own(scores, descent.rows.size());
   const size_t stride = (own.size() + (2 * sweep_rows)) / sweep_rows * sweep_rows;
   thread_local std::vector<uint8_t> places;
-  thread_local std::vector<uint32_t> leaves;
   // The scores are read and written once for several trees.
   std::array<SweptTree, 8> swept;
   places.resize(std::max(places.size(), std::min(trees.size(), swept.size()) * stride));
@@ -53,9 +73,7 @@ void LeafFinder::add_values(std::span<const LeafFinder* const> trees, const Desc
       continue;
     }
     add_swept();
-    leaves.resize(own.size());
-    tree->descend(descent, leaves.data());
-    add_leaf_values(leaves, tree->by_node_.data(), scores);
+    add_leaf_values(tree->nodes_of(descent), tree->by_node_.data(), scores);
   }
   add_swept();
 }

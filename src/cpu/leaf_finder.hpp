@@ -30,12 +30,18 @@ class LeafFinder {
 
   /// Writes each row's node to `leaves`, from the first row on.
   void find(const Descent& descent, uint32_t* leaves) const;
+  /// Adds each row's gradient, from the first row on, to its node's sums.
+  void add_sums(const Descent& descent, const Gradient* gradients, SumScales scales,
+                std::span<LeafSums> sums) const;
   /// Adds each row's value in each of `trees`, in order, to `scores`, from the first row on.
   static void add_values(std::span<const LeafFinder* const> trees, const Descent& descent,
                          double* scores);
 
  private:
   [[nodiscard]] bool sweeps(const Descent& descent) const;
+  /// These two are valid until this thread's next call.
+  [[nodiscard]] std::span<const uint8_t> places_of(const Descent& descent) const;
+  [[nodiscard]] std::span<const uint32_t> nodes_of(const Descent& descent) const;
   void descend(const Descent& descent, uint32_t* leaves) const;
 
   const GrownTree& tree_;

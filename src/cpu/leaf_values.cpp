@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <vector>
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "cpu/leaf_values.cpp"
@@ -81,6 +82,46 @@ void add_swept(std::span<const SweptTree> trees, std::span<double> all_scores) {
   }
 }
 
+template <typename Leaf>
+HWY_INLINE void sum_by_leaf(std::span<const Leaf> leaves, const Gradient* gradients,
+                            const SumScales scales, std::span<LeafSums> sums) {
+  // Rows take turns among copies of the sums, so that none waits for the one before it.
+  constexpr size_t copies = 8;
+  thread_local std::vector<std::array<LeafSums, copies>> storage;
+  storage.assign(sums.size(), {});
+  auto* const parts = storage.data();
+  std::array<LeafSums, 256> addends;
+  for (size_t first = 0; first < leaves.size(); first += addends.size()) {
+    const size_t count = std::min(addends.size(), leaves.size() - first);
+    for (size_t row = 0; row < count; ++row) {
+      const Gradient gradient{gradients[first + row].first, gradients[first + row].second};
+      const LeafSums addend = LeafSums::of(gradient, scales);
+      addends[row].gradient = addend.gradient;
+      addends[row].hessian = addend.hessian;
+    }
+    const Leaf* const own = &leaves[first];
+    size_t row = 0;
+    for (; row + copies <= count; row += copies) {
+      for (size_t copy = 0; copy < copies; ++copy)
+        parts[own[row + copy]][copy] += addends[row + copy];
+    }
+    for (; row < count; ++row) parts[own[row]][0] += addends[row];
+  }
+  for (size_t leaf = 0; leaf < sums.size(); ++leaf) {
+    for (const LeafSums& part : parts[leaf]) sums[leaf] += part;
+  }
+}
+
+void sum_by_place(std::span<const uint8_t> leaves, const Gradient* gradients, SumScales scales,
+                  std::span<LeafSums> sums) {
+  sum_by_leaf(leaves, gradients, scales, sums);
+}
+
+void sum_by_node(std::span<const uint32_t> leaves, const Gradient* gradients, SumScales scales,
+                 std::span<LeafSums> sums) {
+  sum_by_leaf(leaves, gradients, scales, sums);
+}
+
 }  // namespace boostbin::cpu::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
@@ -88,9 +129,21 @@ HWY_AFTER_NAMESPACE();
 namespace boostbin::cpu {
 
 HWY_EXPORT(add_swept);
+HWY_EXPORT(sum_by_place);
+HWY_EXPORT(sum_by_node);
 
 void add_swept_values(std::span<const SweptTree> trees, std::span<double> scores) {
   HWY_DYNAMIC_DISPATCH(add_swept)(trees, scores);
+}
+
+void add_leaf_sums(std::span<const uint8_t> leaves, const Gradient* gradients, SumScales scales,
+                   std::span<LeafSums> sums) {
+  HWY_DYNAMIC_DISPATCH(sum_by_place)(leaves, gradients, scales, sums);
+}
+
+void add_leaf_sums(std::span<const uint32_t> leaves, const Gradient* gradients, SumScales scales,
+                   std::span<LeafSums> sums) {
+  HWY_DYNAMIC_DISPATCH(sum_by_node)(leaves, gradients, scales, sums);
 }
 
 }  // namespace boostbin::cpu

@@ -1,10 +1,13 @@
 #pragma once
 
-// Adds to each row's score the value of a leaf that has been found.
+// Between rows and the leaves that they have been found in: values go to the rows' scores, and
+// gradients to the leaves' sums.
 
 #include <cstddef>
 #include <cstdint>
 #include <span>
+
+#include "tree/leaf_sums.hpp"
 
 namespace boostbin::cpu {
 
@@ -22,5 +25,11 @@ struct SweptTree {
 
 /// The trees are added in order.
 void add_swept_values(std::span<const SweptTree> trees, std::span<double> scores);
+
+/// Adds each row's gradient to the sums of its leaf.
+void add_leaf_sums(std::span<const uint8_t> leaves, const Gradient* gradients, SumScales scales,
+                   std::span<LeafSums> sums);
+void add_leaf_sums(std::span<const uint32_t> leaves, const Gradient* gradients, SumScales scales,
+                   std::span<LeafSums> sums);
 
 }  // namespace boostbin::cpu

@@ -42,6 +42,7 @@ NodeSearcher::NodeSearcher(std::vector<Tile> tiles, const RowOrder& order, Clust
   size_t most_bins = 0;
   for (const Tile& tile : tiles_) {
     first_bins_.push_back(first_bins_.back() + tile.bins);
+    row_cost_ += tile.row_cost;
     most_cells = std::max<size_t>(most_cells, tile.cells);
     most_bins = std::max<size_t>(most_bins, tile.bins);
   }
@@ -96,8 +97,8 @@ RootResult NodeSearcher::search_root(const TreePlan& plan, const Sums& sums, boo
       columns.push_back(feature.column - words);
     }
   }
-  std::vector<Family> root{
-      {.built = {.sums = sums, .search = &search}, .rows = order_.node_rows(0)}};
+  root_rows_ = order_.node_rows(0);
+  std::vector<Family> root{{.built = {.sums = sums, .search = &search}, .rows = root_rows_}};
   Split split = std::move(search_families(root, 1).front());
   return {root.front().built.sums, std::move(split)};
 }
@@ -125,6 +126,16 @@ std::vector<Split> NodeSearcher::search_children(std::span<const Expansion> batc
     families.push_back(smaller);
   }
   return search_families(families, 2 * batch.size());
+}
+
+size_t NodeSearcher::expansions_for_all_threads(size_t nodes) const {
+  const size_t threads = free_workers();
+  if (threads == 1) return 1;
+  // Threads share the rows of a large node, but not the search of one tile.
+  constexpr size_t cells_for_a_thread = 50'000;
+  const size_t likely_cells = 1 + (root_rows_ * row_cost_ / (nodes + 2));
+  const bool has_large_tile = !tiles_.empty() && tiles_.front().is_sparse();
+  return std::max(1 + (threads * cells_for_a_thread / likely_cells), has_large_tile ? threads : 1);
 }
 
 void NodeSearcher::give_slot(Child& child) {
@@ -187,9 +198,7 @@ void NodeSearcher::search_together(std::span<Family> families, std::span<Split> 
 }
 
 void NodeSearcher::run_jobs(std::span<Job> jobs, size_t rows) {
-  size_t row_cost = 0;
-  for (const Tile& tile : tiles_) row_cost += tile.row_cost;
-  const size_t fair_cost = rows * row_cost / (6 * free_workers());
+  const size_t fair_cost = rows * row_cost_ / (6 * free_workers());
   const size_t blocks = std::max<size_t>(order_.blocks.size(), 1);
 
   std::vector<StripedTask> tasks;

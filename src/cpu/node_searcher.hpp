@@ -30,6 +30,8 @@ class NodeSearcher {
                          const NodeSearch& search);
   /// As `Backend::expand`, once the rows are divided.
   std::vector<Split> search_children(std::span<const Expansion> batch);
+  /// How many expansions keep every thread busy, once the tree has so many nodes.
+  [[nodiscard]] size_t expansions_for_all_threads(size_t nodes) const;
 
  private:
   struct Child {
@@ -87,9 +89,12 @@ class NodeSearcher {
   size_t histogram_bytes_;
   /// Where each tile's bins start among all, and then their total.
   std::vector<size_t> first_bins_{0};
+  /// The cells in a row of all the tiles.
+  size_t row_cost_ = 0;
   std::vector<Worker> workers_;
 
   const TreePlan* plan_ = nullptr;
+  size_t root_rows_ = 0;
   HistogramLayout layout_;
   size_t planes_ = 0;
   /// For each tile, what the tree uses of it.

@@ -44,7 +44,8 @@ RowTest Router::test(const Route& route, Range block) const {
   const uint8_t usual = route.goes_left[feature.common];
   sides.assign(block.size() + 1, usual);
   for (const uint32_t entry : route.entries) {
-    for (const uint32_t row : sparse_.rows(entry, block)) sides[row - block.begin] = 1 - usual;
+    sparse_.for_each_row(entry, block,
+                         [own = sides.data(), usual](uint32_t row) { own[row] = 1 - usual; });
   }
   static constexpr std::array<uint8_t, 2> as_is{0, 1};
   return {sides.data(), 8, as_is.data(), {0, 1}};
@@ -63,7 +64,7 @@ uint32_t Router::partition(const Route& route, Range block, std::span<BlockRow> 
   listed.clear();
   for (const uint32_t entry : route.entries) {
     const auto before = std::ssize(listed);
-    for (const uint32_t row : sparse_.rows(entry, block)) listed.push_back(row - block.begin);
+    sparse_.for_each_row(entry, block, [](uint32_t row) { listed.push_back(row); });
     std::ranges::inplace_merge(listed, listed.begin() + before);
   }
   return partition_listed(listed, route.goes_left[feature.common] == 0, rows);

@@ -7,7 +7,7 @@
 
 namespace boostbin::cpu {
 
-SparseColumns::SparseColumns(const BinMatrix& matrix, Cluster& cluster) {
+SparseColumns::SparseColumns(const BinMatrix& matrix, Cluster& cluster) : row_count_(matrix.rows) {
   const SparseRows& sparse = matrix.sparse;
   if (sparse.row_starts.empty()) return;
   const size_t bins = matrix.cuts.total_bins();
@@ -47,10 +47,20 @@ SparseColumns::SparseColumns(const BinMatrix& matrix, Cluster& cluster) {
   }
 }
 
-std::span<const uint32_t> SparseColumns::rows(uint32_t entry, Range within) const {
+std::span<const uint32_t> SparseColumns::rows_from(uint32_t entry, uint32_t first_row) const {
   const std::span<const uint32_t> all = rows(entry);
-  const auto begin = std::ranges::lower_bound(all, within.begin);
-  return {begin, std::lower_bound(begin, all.end(), within.end)};
+  // Each step of a search would miss the cache, so it starts where an even spread puts the row.
+  size_t low = all.size() * first_row / row_count_;
+  size_t high = low;
+  for (size_t reach = 16; low > 0 && all[low - 1] >= first_row; reach *= 2) {
+    high = low;
+    low -= std::min(reach, low);
+  }
+  for (size_t reach = 16; high < all.size() && all[high] < first_row; reach *= 2) {
+    low = high;
+    high = std::min(high + reach, all.size());
+  }
+  return {std::lower_bound(all.begin() + low, all.begin() + high, first_row), all.end()};
 }
 
 }  // namespace boostbin::cpu

@@ -32,13 +32,22 @@ class SparseColumns {
   [[nodiscard]] std::span<const uint32_t> rows(uint32_t entry) const {
     return {&rows_[starts_[entry]], &rows_[starts_[entry + 1]]};
   }
-  [[nodiscard]] std::span<const uint32_t> rows(uint32_t entry, Range within) const;
+  /// Calls `visit` with each of those that lie `within` a range, counted from its start.
+  void for_each_row(uint32_t entry, Range within, auto&& visit) const {
+    for (const uint32_t row : rows_from(entry, within.begin)) {
+      if (row >= within.end) return;
+      visit(row - within.begin);
+    }
+  }
   /// The rows of all the feature's stored bins, bin by bin.
   [[nodiscard]] std::span<const uint32_t> rows(const FeatureBins& feature) const {
     return {&rows_[starts_[feature.first]], &rows_[starts_[feature.first + feature.count]]};
   }
 
  private:
+  [[nodiscard]] std::span<const uint32_t> rows_from(uint32_t entry, uint32_t first_row) const;
+
+  uint32_t row_count_;
   std::vector<uint64_t> starts_;
   std::vector<uint64_t> all_starts_;
   Buffer<uint32_t> rows_;

@@ -108,9 +108,8 @@ class TileMaker {
         for (size_t row = 0; row < codes.size(); ++row) codes[row] += bins[row] * unit;
       }
       for (uint32_t value = 1; value <= digit.entries.size(); ++value) {
-        for (const uint32_t row : sparse_.rows(digit.entries[value - 1], rows)) {
-          codes[row - first_row] += value * unit;
-        }
+        sparse_.for_each_row(digit.entries[value - 1], rows,
+                             [&](uint32_t row) { codes[row] += value * unit; });
       }
       unit *= digit.radix;
     }

@@ -4,8 +4,8 @@
 #include <utility>
 #include <vector>
 
-#include "cuda/class_sums.hpp"
 #include "cuda/gradients.hpp"
+#include "cuda/leaf_sums.hpp"
 #include "cuda/loss.hpp"
 #include "cuda/node_searcher.hpp"
 #include "cuda/refit.hpp"
@@ -162,6 +162,16 @@ class CudaBackend final : public Backend {
     return leaves;
   }
 
+  std::vector<LeafSums> sum_leaves(const GrownTree& tree, SumScales scales) override {
+    stream_.use_on_this_thread();
+    find_leaves(stream_, send_tree(stream_, tree, matrix_.columns), leaves_.edit());
+    std::vector<LeafSums> sums(tree.size());
+    const DeviceSpan<LeafSums> on_card = leaf_sums_.reserve(sums.size());
+    cuda::sum_leaves(stream_, gradients_of(output_).values, turn_, scales, leaves_.data(), on_card);
+    stream_.download(on_card.data, std::span(sums));
+    return sums;
+  }
+
   void refit_leaves(const Objective& objective, size_t output, const GrownTree& tree,
                     std::span<double> steps) override {
     const std::span<const RobustLoss> losses = objective.robust_losses();
@@ -192,11 +202,11 @@ class CudaBackend final : public Backend {
     measure_gradients(stream_, gradients_of(0), turn_);
   }
 
-  std::vector<ClassSums> sum_classes(const GrownTree& tree, const ClassSumJob& job) override {
+  std::vector<LeafSums> sum_classes(const GrownTree& tree, const ClassSumJob& job) override {
     stream_.use_on_this_thread();
     find_leaves(stream_, send_tree(stream_, tree, matrix_.columns), leaves_.edit());
-    std::vector<ClassSums> sums(largest_.size() * job.leaves);
-    const DeviceSpan<ClassSums> on_card = class_sums_.reserve(sums.size());
+    std::vector<LeafSums> sums(largest_.size() * job.leaves);
+    const DeviceSpan<LeafSums> on_card = leaf_sums_.reserve(sums.size());
     cuda::sum_classes(stream_, class_rows(), job, leaves_.view(), send_leaf_numbers(stream_, tree),
                       on_card);
     stream_.download(on_card.data, std::span(sums));
@@ -235,7 +245,9 @@ class CudaBackend final : public Backend {
     return scores;
   }
 
-  [[nodiscard]] size_t preferred_batch() const override { return 16; }
+  [[nodiscard]] size_t preferred_batch(size_t likely) const override {
+    return std::max<size_t>(likely, 16);
+  }
 
  private:
   DeviceTree take_last_tree() {
@@ -278,7 +290,7 @@ class CudaBackend final : public Backend {
   std::optional<LeafRefitter> refitter_;
   /// Only for shared trees.
   DeviceBuffer<SoftmaxRow> softmax_rows_;
-  DeviceBuffer<ClassSums> class_sums_;
+  DeviceBuffer<LeafSums> leaf_sums_;
   Turn turn_;
   size_t output_ = 0;
   /// Not yet in the training scores of `output_`: the next gradients add it in their own pass.

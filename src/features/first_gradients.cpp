@@ -6,43 +6,51 @@
 
 #include "objective/pointwise.hpp"
 #include "objective/weights.hpp"
+#include "runtime/parallel.hpp"
 
 namespace boostbin {
 namespace {
+
+constexpr size_t rows_at_once = 1 << 14;
 
 using OutputGradients = std::vector<RowVector<Gradient>>;
 
 void fill_softmax(std::span<const double> margins, std::span<const double> labels,
                   double hessian_factor, OutputGradients& gradients) {
   const size_t rows = labels.size();
-  std::vector<float> terms(gradients.size());
-  for (size_t row = 0; row < rows; ++row) {
-    double largest = margins[row];
-    for (size_t at = row; at < margins.size(); at += rows) largest = std::max(largest, margins[at]);
-    float sum = 0;
-    for (size_t output = 0; output < terms.size(); ++output) {
-      terms[output] = softmax_term(margins[(output * rows) + row], largest);
-      sum += terms[output];
+  parallel_ranges(rows, rows_at_once, [&](size_t begin, size_t end) {
+    std::vector<float> terms(gradients.size());
+    for (size_t row = begin; row < end; ++row) {
+      double largest = margins[row];
+      for (size_t at = row; at < margins.size(); at += rows)
+        largest = std::max(largest, margins[at]);
+      float sum = 0;
+      for (size_t output = 0; output < terms.size(); ++output) {
+        terms[output] = softmax_term(margins[(output * rows) + row], largest);
+        sum += terms[output];
+      }
+      for (size_t output = 0; output < terms.size(); ++output) {
+        const bool is_label = static_cast<size_t>(labels[row]) == output;
+        gradients[output][row] = softmax_gradient(terms[output], sum, is_label, hessian_factor);
+      }
     }
-    for (size_t output = 0; output < terms.size(); ++output) {
-      const bool is_label = static_cast<size_t>(labels[row]) == output;
-      gradients[output][row] = softmax_gradient(terms[output], sum, is_label, hessian_factor);
-    }
-  }
+  });
 }
 
 void fill_pointwise(std::span<const double> margins, std::span<const double> labels,
                     PointwiseLoss loss, std::span<Gradient> gradients) {
   with_loss_kind(loss.kind, [&]<LossKind Kind>() {
-    for (size_t row = 0; row < labels.size(); ++row) {
-      gradients[row] = pointwise_gradient<Kind>(margins[row], labels[row], loss.parameter);
-    }
+    parallel_ranges(labels.size(), rows_at_once, [&](size_t begin, size_t end) {
+      for (size_t row = begin; row < end; ++row) {
+        gradients[row] = pointwise_gradient<Kind>(margins[row], labels[row], loss.parameter);
+      }
+    });
   });
 }
 
 OutputGradients gradients_at(const Objective& objective, const Targets& targets,
                              std::span<const double> margins, size_t outputs) {
-  expect_arrays(2 * (outputs + 1));
+  expect_arrays(2 * (outputs + 1) * worker_count());
   const size_t rows = targets.labels.size();
   OutputGradients gradients(outputs, RowVector<Gradient>(rows));
   const std::vector<PointwiseLoss> losses = objective.pointwise_losses();

@@ -9,7 +9,6 @@ namespace boostbin {
 
 /// Collective. The `row_turns` that leaves each round about `turn_rows`. It is 1 if the objective
 /// allows no more, or if the turns' labels would differ, as they do in a file sorted by a rare one.
-int suitable_turns(const TaskParameters& task, const Problem& problem,
-                   uint32_t turn_rows = 500'000);
+int suitable_turns(const TaskParameters& task, const Problem& problem, uint32_t turn_rows);
 
 }  // namespace boostbin

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <array>
 #include <span>
 #include <vector>
 
@@ -28,32 +29,36 @@ std::vector<uint32_t> distinct_queries(const Targets& targets) {
   return queries;
 }
 
-/// The queries, or else the rows, as keys that sort by label, and at random among equals.
-Buffer<SortKey> units_of(const Targets& targets, std::span<const uint32_t> queries, RandomKey key) {
+/// The queries, or else the rows, in order of their labels, and at random among equals.
+Buffer<SortKey> sorted_units(const Targets& targets, std::span<const uint32_t> queries,
+                             RandomKey key) {
   Buffer<SortKey> units(queries.empty() ? targets.labels.size() : queries.size());
-  parallel_ranges(units.size(), units_at_once, [&](size_t begin, size_t end) {
-    for (size_t place = begin; place < end; ++place) {
-      const uint32_t number = queries.empty() ? place : queries[place];
-      const double label = queries.empty() ? targets.labels[place] : 0;
-      units[place] = falling_key(-label, (uint64_t{key.bits(number)} << 32) | number);
-    }
-  });
+  // With no `numbers`, each place is its own.
+  const auto sort_stratum = [&](std::span<SortKey> stratum, std::span<const uint32_t> numbers) {
+    make_sorted_keys(stratum, [&](size_t place) {
+      const uint32_t number = numbers.empty() ? place : numbers[place];
+      const double label = queries.empty() ? targets.labels[number] : 0;
+      return falling_key(-label, (uint64_t{key.bits(number)} << 32) | number);
+    });
+  };
+  if (targets.events.empty() || !queries.empty()) {
+    sort_stratum(units, queries);
+    return units;
+  }
+  // Censored rows are a stratum of their own, and come first.
+  std::array<RowVector<uint32_t>, 2> rows;
+  for (uint32_t row = 0; row < units.size(); ++row) rows[targets.events[row] != 0].push_back(row);
+  sort_stratum(std::span(units).first(rows[0].size()), rows[0]);
+  sort_stratum(std::span(units).last(rows[1].size()), rows[1]);
   return units;
 }
 
 RowVector<uint32_t> assign_folds(const Targets& targets, uint32_t count, int64_t seed) {
   const std::vector<uint32_t> queries = distinct_queries(targets);
-  Buffer<SortKey> units = units_of(targets, queries, RandomKey(seed).child(Purpose::hold_out));
+  const Buffer<SortKey> units =
+      sorted_units(targets, queries, RandomKey(seed).child(Purpose::hold_out));
   check_enough(units.size(), count, targets.groups.empty() ? "rows" : "queries", count);
   RowVector<uint32_t> fold_of_unit(queries.empty() ? units.size() : size_t{queries.back()} + 1);
-  // Censored rows are a stratum of their own, and come first.
-  std::span<SortKey> uncensored;
-  if (!targets.events.empty() && targets.groups.empty()) {
-    uncensored = std::ranges::partition(
-        units, [&](const SortKey& unit) { return targets.events[number_of(unit)] == 0; });
-  }
-  sort_keys(std::span(units).first(units.size() - uncensored.size()));
-  sort_keys(uncensored);
   // The units' numbers are now in no order, so out of core it is a few at a time.
   const size_t reach = items_within_reach(sizeof(uint32_t));
   for (size_t first = 0; first < fold_of_unit.size(); first += reach) {

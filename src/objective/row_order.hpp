@@ -6,6 +6,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <span>
 
 #include "base/portable_math.hpp"
@@ -23,6 +24,9 @@ inline SortKey falling_key(double value, uint64_t passenger) {
 }
 
 void sort_keys(std::span<SortKey> keys);
+
+/// Sets `keys` to `key_of` each place in it, rising, on all threads.
+void make_sorted_keys(std::span<SortKey> keys, const std::function<SortKey(size_t)>& key_of);
 
 using RowSpan = std::span<const uint32_t>;
 

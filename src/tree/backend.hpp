@@ -20,6 +20,7 @@
 #include "objective/pointwise.hpp"
 #include "objective/row_loss.hpp"
 #include "tree/fixed_point.hpp"
+#include "tree/leaf_sums.hpp"
 #include "tree/split_rules.hpp"
 
 namespace boostbin {
@@ -90,8 +91,7 @@ struct RootResult {
 struct ClassSumJob {
   uint32_t leaves = 0;
   double hessian_factor = 1;
-  /// For `ClassSums::of`.
-  double scale = 1;
+  SumScales scales;
 };
 
 /// Which rows a call is about.
@@ -121,6 +121,9 @@ class Backend {
   virtual std::vector<Split> expand(std::span<const Expansion> batch) = 0;
   /// The leaf of every training row, sampled or not.
   virtual std::vector<uint32_t> leaves(const GrownTree& tree) = 0;
+  /// For each node that is a leaf, the sums of the tree's output over this rank's training rows,
+  /// sampled or not, whose turn it is.
+  virtual std::vector<LeafSums> sum_leaves(const GrownTree& tree, SumScales scales) = 0;
   /// Adds the leaves' values to the scores of all training and validation rows. A node may be split
   /// here that was never expanded, and an expanded one may be a leaf.
   virtual void finish_tree(const GrownTree& tree) = 0;
@@ -132,12 +135,13 @@ class Backend {
   /// class.
   virtual void compute_halves_gradients(std::span<const uint8_t> halves) = 0;
   /// Over all this rank's training rows, sampled or not: class by class, a sum for each leaf.
-  virtual std::vector<ClassSums> sum_classes(const GrownTree& tree, const ClassSumJob& job) = 0;
+  virtual std::vector<LeafSums> sum_classes(const GrownTree& tree, const ClassSumJob& job) = 0;
   /// As `finish_tree`, with `values` laid out as `Tree::class_values`.
   virtual void finish_shared_tree(const GrownTree& tree, std::span<const float> values) = 0;
 
-  /// How many expansions are worth doing at once, even if some then go unused.
-  [[nodiscard]] virtual size_t preferred_batch() const = 0;
+  /// How many expansions are worth doing at once, though some then go unused. Most of the first
+  /// `likely` will be used.
+  [[nodiscard]] virtual size_t preferred_batch(size_t likely) const = 0;
   /// A back end on the same gradients and scores, on which another thread may grow another output's
   /// tree meanwhile. Null unless that beats sharing out each tree's work.
   virtual std::unique_ptr<Backend> make_companion() { return nullptr; }

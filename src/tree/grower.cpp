@@ -110,7 +110,7 @@ class Grower {
   /// turn up below them, so some of this work may go unused.
   [[nodiscard]] size_t batch_size() const {
     if (*settings_.growth == Growth::depth || splits_left_ > unlimited / 2) return splits_left_;
-    return std::min(splits_left_, std::max(splits_left_ / 4, backend_.preferred_batch()));
+    return std::min(splits_left_, backend_.preferred_batch(splits_left_ / 4));
   }
 
   void expand_batch() {

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "objective/row_sums.hpp"
+#include "tree/refit.hpp"
 
 namespace boostbin {
 
@@ -33,29 +34,26 @@ uint32_t number_leaves(GrownTree& tree) {
   return leaves;
 }
 
-double class_sum_scale(const Targets& targets) {
+SumScales class_sum_scales(const Targets& targets) {
   // No derivative of the softmax is larger than its row's weight.
   int exponent = 0;
   std::frexp(total_weight(targets), &exponent);
-  return std::ldexp(1.0, wide_bits - 1 - exponent);
+  const double scale = std::ldexp(1.0, wide_bits - 1 - exponent);
+  return {scale, scale};
 }
 
 std::vector<float> fit_class_values(Backend& backend, const GrownTree& tree, const ClassSumJob& job,
                                     const TreeParameters& settings, double rate, Cluster& cluster) {
-  std::vector<ClassSums> sums = backend.sum_classes(tree, job);
+  std::vector<LeafSums> sums = backend.sum_classes(tree, job);
   cluster.allreduce(std::span(&sums.front().gradient, 2 * sums.size()));
 
-  const SplitRules rules{.l1 = *settings.l1 * job.scale, .l2 = *settings.l2 * job.scale};
-  const double step = *settings.max_step > 0 ? *settings.max_step : infinity;
-  // No split has seen to it that each class has some weight in the leaf.
-  const auto least_hessian = static_cast<int64_t>(
-      std::clamp((*settings.min_child_weight - *settings.l2) * job.scale, 0.0, 0x1p62));
+  const LeafStep step_of(settings, job.scales);
+  const double limit = *settings.max_step > 0 ? *settings.max_step : infinity;
   const size_t classes = sums.size() / job.leaves;
   std::vector<float> values(sums.size());
   for (size_t output = 0; output < classes; ++output) {
     for (size_t leaf = 0; leaf < job.leaves; ++leaf) {
-      const auto [gradient, hessian] = sums[(output * job.leaves) + leaf];
-      const double value = rules.value({gradient, std::max(hessian, least_hessian)}, {-step, step});
+      const double value = std::clamp(step_of(sums[(output * job.leaves) + leaf]), -limit, limit);
       values[(leaf * classes) + output] = static_cast<float>(rate * value);
     }
   }

@@ -21,7 +21,7 @@ std::vector<uint8_t> draw_halves(size_t classes, RandomKey key);
 uint32_t number_leaves(GrownTree& tree);
 
 /// Collective. The scale at which no sum over these rows overflows.
-double class_sum_scale(const Targets& targets);
+SumScales class_sum_scales(const Targets& targets);
 
 /// Collective. Each class's Newton step times `rate`, laid out as `Tree::class_values`.
 std::vector<float> fit_class_values(Backend& backend, const GrownTree& tree, const ClassSumJob& job,

@@ -107,7 +107,7 @@ TEST_F(GpuBackend, SumsClassesInMoreLeavesThanSharedMemoryHolds) {
   const TreePlan plan{.features = BitField(trial.training.bins.features().size())};
   backend.start_tree(plan, {.may_expand = false});
   const GrownTree tree{{1, {{.feature = 0, .position = 20}}}, {.leaf = 1023}, {.leaf = 1024}};
-  const std::vector<ClassSums> sums = backend.sum_classes(tree, {1025, 2, 0x1p40});
+  const std::vector<LeafSums> sums = backend.sum_classes(tree, {1025, 2, {0x1p40, 0x1p40}});
   EXPECT_GT(std::min(sums[1023].hessian, sums.back().hessian), int64_t{1} << 32);
 }
 

@@ -158,8 +158,14 @@ class TwinBackend final : public Backend {
     summarise(0, all_rows_);
   }
 
-  std::vector<ClassSums> sum_classes(const GrownTree& tree, const ClassSumJob& job) override {
-    std::vector<ClassSums> sums = gpu_->sum_classes(tree, job);
+  std::vector<LeafSums> sum_leaves(const GrownTree& tree, SumScales scales) override {
+    std::vector<LeafSums> sums = gpu_->sum_leaves(tree, scales);
+    require_same_bits(cpu_->sum_leaves(tree, scales), sums, "sums of leaves");
+    return sums;
+  }
+
+  std::vector<LeafSums> sum_classes(const GrownTree& tree, const ClassSumJob& job) override {
+    std::vector<LeafSums> sums = gpu_->sum_classes(tree, job);
     require_same_bits(cpu_->sum_classes(tree, job), sums, "sums of classes");
     return sums;
   }
@@ -171,7 +177,9 @@ class TwinBackend final : public Backend {
     if (has_validation_) scores(RowSet::validation);
   }
 
-  [[nodiscard]] size_t preferred_batch() const override { return gpu_->preferred_batch(); }
+  [[nodiscard]] size_t preferred_batch(size_t likely) const override {
+    return gpu_->preferred_batch(likely);
+  }
 
  private:
   void compare_gradients() {

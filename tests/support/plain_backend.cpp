@@ -163,16 +163,25 @@ class PlainBackend final : public Backend {
     }
   }
 
-  std::vector<ClassSums> sum_classes(const GrownTree& tree, const ClassSumJob& job) override {
+  std::vector<LeafSums> sum_leaves(const GrownTree& tree, SumScales scales) override {
+    std::vector<LeafSums> sums(tree.size());
+    for (uint32_t row = 0; row < bins_.rows; ++row) {
+      sums[leaf_of(bins_, row, tree)] +=
+          LeafSums::of(gradients_[(plan_->output * bins_.rows) + row], scales);
+    }
+    return sums;
+  }
+
+  std::vector<LeafSums> sum_classes(const GrownTree& tree, const ClassSumJob& job) override {
     const Targets& targets = input_.training->targets;
-    std::vector<ClassSums> sums(input_.outputs * job.leaves);
+    std::vector<LeafSums> sums(input_.outputs * job.leaves);
     for (uint32_t row = 0; row < bins_.rows; ++row) {
       for (size_t output = 0; output < input_.outputs; ++output) {
         const Gradient gradient = softmax_gradient(
             term_of(row, output), term_sums_[row],
             targets.labels[row] == static_cast<double>(output), job.hessian_factor);
-        sums[(output * job.leaves) + tree[leaf_of(bins_, row, tree)].leaf] += ClassSums::of(
-            weighted(gradient, static_cast<float>(weight_of(targets, row))), job.scale);
+        sums[(output * job.leaves) + tree[leaf_of(bins_, row, tree)].leaf] += LeafSums::of(
+            weighted(gradient, static_cast<float>(weight_of(targets, row))), job.scales);
       }
     }
     return sums;
@@ -188,7 +197,7 @@ class PlainBackend final : public Backend {
     }
   }
 
-  [[nodiscard]] size_t preferred_batch() const override { return batch_; }
+  [[nodiscard]] size_t preferred_batch(size_t /*likely*/) const override { return batch_; }
 
  private:
   float term_of(uint32_t row, size_t output) {

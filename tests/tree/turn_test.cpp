@@ -35,7 +35,7 @@ TEST(Turn, SuitsOnlyALargeTableWhoseTurnsAreAlike) {
   for (uint32_t row = 0; row < rows; ++row) labels[row] = RandomKey(1).below(row, 50) == 0 ? 1 : 0;
   TaskParameters task;
   task.objective = ObjectiveKind::squared;
-  EXPECT_EQ(suitable_turns(task, problem), 1);
+  EXPECT_EQ(suitable_turns(task, problem, rows), 1);
   EXPECT_EQ(suitable_turns(task, problem, rows / 4), 4);
 
   task.objective = ObjectiveKind::absolute;

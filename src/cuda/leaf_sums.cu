@@ -1,13 +1,13 @@
 #include <vector>
 
-#include "cuda/class_sums.hpp"
+#include "cuda/leaf_sums.hpp"
 #include "cuda/traversal.cuh"
 #include "objective/pointwise.hpp"
 
 namespace boostbin::cuda {
 namespace {
 
-/// One class's sums in one leaf, in the words that shared memory can add to.
+/// One leaf's sums, in the words that shared memory can add to.
 struct LeafWords {
   uint32_t gradient_low = 0;
   uint32_t gradient_high = 0;
@@ -44,23 +44,14 @@ __global__ void halves_kernel(ClassRows rows, DeviceSpan<const uint8_t> halves,
   }
 }
 
-/// `blockIdx.y` is the class.
-__global__ void class_sums_kernel(ClassRows rows, ClassSumJob job, DeviceSpan<const uint32_t> ends,
-                                  const uint32_t* leaf_numbers, ClassSums* all_sums) {
-  const size_t output = blockIdx.y;
-  ClassSums* const sums = all_sums + (output * job.leaves);
+/// Calls `visit(row, add)` for each row, which may `add(leaf, sums)`.
+template <typename Visit>
+BOOSTBIN_DEVICE void sum_by_leaf(size_t rows, DeviceSpan<LeafSums> sums, Visit visit) {
   auto* const words = shared_memory<LeafWords>();
-  const uint32_t shared_leaves = smaller(job.leaves, most_shared_leaves);
+  const size_t shared_leaves = smaller<size_t>(sums.size, most_shared_leaves);
   for (const size_t leaf : block_range(shared_leaves)) words[leaf] = {};
   __syncthreads();
-  for (const size_t row : grid_range(ends.size)) {
-    const float term =
-        softmax_term(rows.scores[(output * ends.size) + row], rows.softmax[row].largest);
-    const bool is_label = static_cast<size_t>(rows.targets.labels[row]) == output;
-    const Gradient gradient =
-        softmax_gradient(term, rows.softmax[row].sum, is_label, job.hessian_factor);
-    const ClassSums own = ClassSums::of(weighted(gradient, rows.targets.weight(row)), job.scale);
-    const uint32_t leaf = leaf_numbers[ends[row]];
+  const auto add = [&](uint32_t leaf, LeafSums own) {
     if (leaf < shared_leaves) {
       atomic_add_halves(words[leaf].gradient_low, words[leaf].gradient_high, own.gradient);
       atomic_add_halves(words[leaf].hessian_low, words[leaf].hessian_high, own.hessian);
@@ -68,13 +59,37 @@ __global__ void class_sums_kernel(ClassRows rows, ClassSumJob job, DeviceSpan<co
       atomic_add(sums[leaf].gradient, own.gradient);
       atomic_add(sums[leaf].hessian, own.hessian);
     }
-  }
+  };
+  for (const size_t row : grid_range(rows)) visit(row, add);
   __syncthreads();
   for (const size_t leaf : block_range(shared_leaves)) {
     const LeafWords own = words[leaf];
     atomic_add(sums[leaf].gradient, joined_words(own.gradient_low, own.gradient_high));
     atomic_add(sums[leaf].hessian, joined_words(own.hessian_low, own.hessian_high));
   }
+}
+
+__global__ void leaf_sums_kernel(DeviceSpan<const Gradient> gradients, Turn turn, SumScales scales,
+                                 const uint32_t* ends, DeviceSpan<LeafSums> sums) {
+  sum_by_leaf(gradients.size, sums, [&](size_t row, const auto& add) {
+    if (turn.has(row)) add(ends[row], LeafSums::of(gradients[row], scales));
+  });
+}
+
+/// `blockIdx.y` is the class.
+__global__ void class_sums_kernel(ClassRows rows, ClassSumJob job, DeviceSpan<const uint32_t> ends,
+                                  const uint32_t* leaf_numbers, LeafSums* all_sums) {
+  const size_t output = blockIdx.y;
+  const DeviceSpan<LeafSums> sums{all_sums + (output * job.leaves), job.leaves};
+  sum_by_leaf(ends.size, sums, [&](size_t row, const auto& add) {
+    const float term =
+        softmax_term(rows.scores[(output * ends.size) + row], rows.softmax[row].largest);
+    const bool is_label = static_cast<size_t>(rows.targets.labels[row]) == output;
+    const Gradient gradient =
+        softmax_gradient(term, rows.softmax[row].sum, is_label, job.hessian_factor);
+    add(leaf_numbers[ends[row]],
+        LeafSums::of(weighted(gradient, rows.targets.weight(row)), job.scales));
+  });
 }
 
 __global__ void __launch_bounds__(traversal_threads)
@@ -104,9 +119,17 @@ void halves_gradients(Stream& stream, const ClassRows& rows, std::span<const uin
          stream.send(halves), gradients);
 }
 
+void sum_leaves(Stream& stream, DeviceSpan<const Gradient> gradients, const Turn& turn,
+                SumScales scales, const uint32_t* ends, DeviceSpan<LeafSums> sums) {
+  stream.clear(sums);
+  LaunchShape shape = fill_card(stream, gradients.size);
+  shape.shared_bytes = std::min<size_t>(sums.size, most_shared_leaves) * sizeof(LeafWords);
+  launch(stream, BOOSTBIN_NAMED(leaf_sums_kernel), shape, gradients, turn, scales, ends, sums);
+}
+
 void sum_classes(Stream& stream, const ClassRows& rows, const ClassSumJob& job,
                  DeviceSpan<const uint32_t> ends, const uint32_t* leaf_numbers,
-                 DeviceSpan<ClassSums> sums) {
+                 DeviceSpan<LeafSums> sums) {
   stream.clear(sums);
   LaunchShape shape = fill_card(stream, ends.size, sums.size / job.leaves);
   shape.shared_bytes = std::min(job.leaves, most_shared_leaves) * sizeof(LeafWords);

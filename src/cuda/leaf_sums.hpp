@@ -1,6 +1,7 @@
 #pragma once
 
-// The passes over all classes that a shared tree needs. objective/class_halves.hpp has the method.
+// The sums of gradients in a grown tree's leaves, and the other passes over all classes that a
+// shared tree needs. objective/class_halves.hpp has that method.
 
 #include <cstddef>
 #include <cstdint>
@@ -42,10 +43,14 @@ const uint32_t* send_leaf_numbers(Stream& stream, const GrownTree& tree);
 void halves_gradients(Stream& stream, const ClassRows& rows, std::span<const uint8_t> halves,
                       DeviceSpan<Gradient> gradients);
 
+/// Sets `sums`, as `Backend::sum_leaves` does, from the node in which each row ends.
+void sum_leaves(Stream& stream, DeviceSpan<const Gradient> gradients, const Turn& turn,
+                SumScales scales, const uint32_t* ends, DeviceSpan<LeafSums> sums);
+
 /// Sets `sums`, as `Backend::sum_classes` lays them out, from the node in which each row ends.
 void sum_classes(Stream& stream, const ClassRows& rows, const ClassSumJob& job,
                  DeviceSpan<const uint32_t> ends, const uint32_t* leaf_numbers,
-                 DeviceSpan<ClassSums> sums);
+                 DeviceSpan<LeafSums> sums);
 
 /// `scores` lie class by class.
 void add_class_values(Stream& stream, const DeviceTree& tree, const SharedLeaves& leaves,

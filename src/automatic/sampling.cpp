@@ -1,0 +1,66 @@
+#include "automatic/sampling.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <vector>
+
+#include "automatic/two_digits.hpp"
+#include "features/suitable_turns.hpp"
+
+namespace boostbin {
+namespace {
+
+/// A shorter table gives every round all its rows.
+constexpr double least_rows_for_turns = 1e6;
+
+void choose_rows(SamplingParameters& sampling, double rows, bool is_sparing) {
+  constexpr uint32_t least_rows = 200;
+  // A fraction given by itself means the even draw that it means elsewhere.
+  if (rows < least_rows || sampling.subsample.given()) return;
+  sampling.sampling.suggest(Sampling::gradient);
+  if (*sampling.sampling != Sampling::gradient) return sampling.subsample.suggest(0.8);
+  // A quarter is enough to choose the splits, if the leaves then learn from all.
+  sampling.refit_leaves.suggest(is_sparing && rows < least_rows_for_turns);
+  const double most = is_sparing && *sampling.refit_leaves ? 0.25 : 0.5;
+  sampling.subsample.suggest(two_digits(std::clamp(200'000 / rows, 0.2, most)));
+}
+
+void choose_columns(SamplingParameters& sampling, const Dataset& data, const TableShape& shape) {
+  if (sampling.colsample_tree.given() || sampling.colsample_level.given()) return;
+  const std::vector<uint32_t> features = data.varying_features();
+  const auto columns = static_cast<double>(std::max<size_t>(features.size(), 1));
+  const double fraction = two_digits(std::clamp(1.7 / std::sqrt(columns), 0.35, 1.0));
+  // Columns that a whole tree goes without need no histograms, which leaves a wide table the
+  // work for a blend. A large one has the rows to learn interactions, which that would hide.
+  const auto is_dense = [&](uint32_t feature) { return !data.bins.features()[feature].sparse; };
+  const bool is_wide = std::ranges::count_if(features, is_dense) >= 200 && !shape.is_large() &&
+                       !sampling.colsample_node.given();
+  (is_wide ? sampling.colsample_tree : sampling.colsample_node).suggest(fraction);
+}
+
+}  // namespace
+
+void choose_sampling(SamplingParameters& sampling, const Dataset& data, const TableShape& shape,
+                     const Allowance& allowance) {
+  choose_rows(sampling, shape.rows, allowance.is_sparing);
+  // Where rounds are dear and histograms are their cost, a node had better search them all.
+  if (!allowance.is_sparing) choose_columns(sampling, data, shape);
+}
+
+void take_turns(Plan& plan, const Problem& problem) {
+  SamplingParameters& sampling = plan.sampling;
+  if (sampling.row_turns.given() || sampling.subsample.given() ||
+      *sampling.sampling != Sampling::gradient || *plan.tree.class_trees == ClassTrees::shared) {
+    return;
+  }
+  if (problem.training.data.targets.all_rows() < least_rows_for_turns) return;
+  const int leaves = *plan.tree.max_leaves > 0 ? std::min(*plan.tree.max_leaves, 1000) : 64;
+  // Each leaf gets about 7,500 drawn rows, from a turn of a quarter to half a million.
+  const double drawn = 7500.0 * leaves;
+  const double turn_rows = std::clamp(2 * drawn, 250'000.0, 500'000.0);
+  sampling.row_turns.suggest(suitable_turns(plan.task, problem, static_cast<uint32_t>(turn_rows)));
+  if (*sampling.row_turns == 1) return;
+  sampling.subsample.suggest(two_digits(std::clamp(drawn / turn_rows, 0.3, 0.5)));
+}
+
+}  // namespace boostbin
