@@ -48,7 +48,8 @@ struct Root {
 
   void find_gradients() {
     const std::vector<PointwiseLoss> losses{{.kind = LossKind::binary}};
-    compute_gradients({losses, &data.targets, scores.data(), gradients.data()}, {0, rows});
+    compute_gradients({losses, &data.targets, scores.data(), gradients.data()},
+                      {.rows = {0, rows}});
   }
 
   void quantise() {

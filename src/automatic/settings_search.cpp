@@ -53,6 +53,17 @@ class SettingsSearch {
     keep_if_better(candidate);
   }
 
+  /// Among many rows, a leaf of few is mostly chance, however many that is by the usual `l2`.
+  void try_shrinking_small_leaves(double row_hessian) {
+    const TreeParameters& tree = plan_.tree;
+    if (tree.l2.given() || *tree.max_leaves == 0 || best_->takes_long_steps()) return;
+    const double l2 = 0.05 * best_->shape.rows * row_hessian / *tree.max_leaves;
+    if (l2 < 4 * *tree.l2) return;
+    Plan candidate = plan_;
+    candidate.tree.l2.suggest(two_digits(l2));
+    keep_if_better(candidate);
+  }
+
   /// Sets of thousands of categories are slow to search, and fit noise.
   void try_splitting(const Schema& schema) {
     constexpr size_t most_categories = 1000;
@@ -167,7 +178,10 @@ std::vector<const Trial*> search_single_model(Plan plan, const Problem& problem,
         scale.effective_rows * trials.rows() / problem.training.data.targets.all_rows();
     if (judged < scarce_rows || stopped_at_once) search.prefer_small_trees(judged);
   }
-  if (trials.allowance().is_sparing && least_rate == 0) search.speed_up_if_long();
+  if (trials.allowance().is_sparing) {
+    if (least_rate == 0) search.speed_up_if_long();
+    search.try_shrinking_small_leaves(scale.unit);
+  }
   return search.candidates();
 }
 

@@ -47,7 +47,7 @@ Allowance allowance_for(const Plan& plan, const TableShape& shape) {
   const double plain = plain_round_work(shape);
   if (*plan.boosting.effort == Effort::fast) {
     return {.search_work = 0.1 + (300 * plain),
-            .final_work = 0.1 + ((shape.is_large() ? 200 : 400) * plain),
+            .final_work = 0.1 + ((shape.is_large() ? 150 : 400) * plain),
             .rows_for_all_folds = 1000,
             .thoroughness = 0.25,
             .is_sparing = shape.is_large()};
@@ -63,7 +63,7 @@ Allowance allowance_for(const Plan& plan, const TableShape& shape) {
             .thoroughness = 2};
   }
   if (shape.is_large()) {
-    return {.search_work = work, .final_work = std::max(12.0, 300 * plain), .is_sparing = true};
+    return {.search_work = work, .final_work = std::max(12.0, 270 * plain), .is_sparing = true};
   }
   return {.search_work = work,
           .final_work = work,

@@ -109,7 +109,7 @@ class CpuBackend final : public Backend {
                           shared_->gradients.data()};
     for_each_block(order_.blocks.size(), [&](size_t block) {
       if (waiting_) waiting_->catch_up(order_.blocks[block].rows, shared_->scores);
-      cpu::compute_gradients(job, order_.blocks[block].rows);
+      cpu::compute_gradients(job, order_.blocks[block]);
       note_largest(block, input_.outputs);
     });
   }
@@ -128,9 +128,10 @@ class CpuBackend final : public Backend {
     // Each thread reads the gradients that it has just written.
     for_each_block(blocks, [&](size_t block) {
       const Range range = order_.blocks[block].rows;
+      const std::span<const Gradient> gradients = gradients_of(output, order_.blocks[block]);
       size_t place = std::ranges::lower_bound(probe_rows, range.begin) - probe_rows.begin();
       for (; place < probe_rows.size() && probe_rows[place] < range.end; ++place) {
-        summary.probe[place] = shared_->gradients[(output * rows()) + probe_rows[place]];
+        summary.probe[place] = gradients[probe_rows[place] - range.begin];
       }
     });
     return summary;
@@ -201,9 +202,10 @@ class CpuBackend final : public Backend {
     const LeafFinder finder(tree, shared_->router, divided_);
     expect_columns(tree.size() / 2);
     std::vector<std::vector<LeafSums>> parts(worker_count(), std::vector<LeafSums>(tree.size()));
-    const Gradient* const gradients = &shared_->gradients[plan_->output * rows()];
-    for_each_descent(RowSet::training, [&](const Descent& descent) {
-      finder.add_sums(descent, gradients + descent.rows.begin, scales, parts[worker_index()]);
+    for_each_block(order_.blocks.size(), [&](size_t index) {
+      const Block& block = order_.blocks[index];
+      finder.add_sums(descent_of(block), gradients_of(plan_->output, block).data(), scales,
+                      parts[worker_index()]);
     });
     std::vector<LeafSums> sums(tree.size());
     for (const std::vector<LeafSums>& part : parts) {
@@ -292,11 +294,12 @@ class CpuBackend final : public Backend {
     });
   }
 
-  [[nodiscard]] size_t preferred_batch(size_t likely) const override {
+  [[nodiscard]] BatchSize preferred_batch(size_t likely) const override {
     // A batch that costs a message or a pass over the pages had better be large. Ranks must agree.
-    if (!cluster().is_alone() || Pager::active() != nullptr) return std::max<size_t>(likely, 16);
-    return std::min(searcher_.expansions_for_all_threads(divided_.size()),
-                    std::max(likely, free_workers()));
+    if (!cluster().is_alone() || Pager::active() != nullptr) {
+      return {.least = std::max<size_t>(likely, 16)};
+    }
+    return searcher_.batch_for_all_threads(likely);
   }
 
   std::unique_ptr<Backend> make_companion() override {
@@ -327,12 +330,20 @@ class CpuBackend final : public Backend {
     return all.data() + (output * (all.size() / input_.outputs));
   }
 
+  [[nodiscard]] std::span<const Gradient> gradients_of(size_t output, const Block& block) const {
+    return {&shared_->gradients[(output * rows()) + block.first_gradient], block.rows.size()};
+  }
+
   void note_largest(size_t block, size_t outputs) {
-    const Range range = order_.blocks[block].rows;
     for (size_t output = 0; output < outputs; ++output) {
       shared_->largest[(output * order_.blocks.size()) + block] =
-          largest_sizes({&shared_->gradients[(output * rows()) + range.begin], range.size()});
+          largest_sizes(gradients_of(output, order_.blocks[block]));
     }
+  }
+
+  Descent descent_of(const Block& block) {
+    if (block.nodes.front().size() < block.rows.size()) return {&shared_->router, block.rows};
+    return {&shared_->router, block.rows, order_.rows.data(), block.nodes};
   }
 
   void for_each_descent(RowSet set, const auto& task) {
@@ -341,12 +352,8 @@ class CpuBackend final : public Backend {
         task(Descent{&*shared_->validation_router, shared_->validation_blocks[index].rows});
       });
     }
-    for_each_block(order_.blocks.size(), [&](size_t index) {
-      const Block& block = order_.blocks[index];
-      task(block.nodes.front().size() == block.rows.size()
-               ? Descent{&shared_->router, block.rows, order_.rows.data(), block.nodes}
-               : Descent{&shared_->router, block.rows});
-    });
+    for_each_block(order_.blocks.size(),
+                   [&](size_t index) { task(descent_of(order_.blocks[index])); });
   }
 
   static void number_leaves(const LeafFinder& finder, const GrownTree& tree, const Descent& descent,

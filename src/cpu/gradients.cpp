@@ -31,7 +31,7 @@ void pointwise_strip(const double* scores, const double* labels, double paramete
   }
 }
 
-void softmax_strip(const GradientJob& job, size_t first, size_t count) {
+void softmax_strip(const GradientJob& job, size_t first, size_t count, Gradient* gradients) {
   const size_t rows = job.targets->labels.size();
   const double* labels = &job.targets->labels[first];
   std::array<double, strip_rows> largest;
@@ -55,7 +55,7 @@ void softmax_strip(const GradientJob& job, size_t first, size_t count) {
   }
   for (size_t output = 0; output < job.losses.size(); ++output) {
     const float* own = &terms[output * strip_rows];
-    Gradient* __restrict out = job.gradients + (output * rows) + first;
+    Gradient* __restrict out = gradients + (output * rows);
     const double factor = job.losses[output].parameter;
     for (size_t row = 0; row < count; ++row) {
       const bool is_label = static_cast<float>(labels[row]) == static_cast<float>(output);
@@ -66,14 +66,16 @@ void softmax_strip(const GradientJob& job, size_t first, size_t count) {
   }
 }
 
-void gradients_of_rows(const GradientJob& job, Range rows) {
+void gradients_of_rows(const GradientJob& job, const Block& block) {
+  const Range rows = block.rows;
   const Targets& targets = *job.targets;
   for (size_t first = rows.begin; first < rows.end; first += strip_rows) {
     const size_t count = std::min(strip_rows, rows.end - first);
-    if (job.losses.front().kind == LossKind::softmax) softmax_strip(job, first, count);
+    Gradient* const gradients = job.gradients + block.first_gradient + (first - rows.begin);
+    if (job.losses.front().kind == LossKind::softmax) softmax_strip(job, first, count, gradients);
     for (size_t output = 0; output < job.losses.size(); ++output) {
       const size_t start = (output * targets.labels.size()) + first;
-      Gradient* out = job.gradients + start;
+      Gradient* out = gradients + (output * targets.labels.size());
       with_loss_kind(job.losses[output].kind, [&]<LossKind Kind>() {
         pointwise_strip<Kind>(job.scores + start, &targets.labels[first],
                               job.losses[output].parameter, count, out);
@@ -146,8 +148,8 @@ RootSums quantise_rows(const Quantiser& shared, const Gradient* gradients, Block
   for (uint32_t first = block.rows.begin; first < block.rows.end; first += strip_rows) {
     const uint32_t count = std::min<size_t>(strip_rows, block.rows.end - first);
     const size_t kept = samplers[static_cast<size_t>(quantiser.sampler.kind)](
-        quantiser.sampler, gradients + first, first, count, rows.data(), firsts.data(),
-        seconds.data());
+        quantiser.sampler, gradients + block.first_gradient + (first - block.rows.begin), first,
+        count, rows.data(), firsts.data(), seconds.data());
     BlockRow* __restrict out_rows = &order.rows[block.rows.begin + sums.rows];
     const uint32_t block_begin = block.rows.begin;
     for (size_t index = 0; index < kept; ++index) out_rows[index] = rows[index] - block_begin;
@@ -193,8 +195,8 @@ HWY_EXPORT(gradients_of_rows);
 HWY_EXPORT(largest_of);
 HWY_EXPORT(quantise_rows);
 
-void compute_gradients(const GradientJob& job, Range rows) {
-  HWY_DYNAMIC_DISPATCH(gradients_of_rows)(job, rows);
+void compute_gradients(const GradientJob& job, const Block& block) {
+  HWY_DYNAMIC_DISPATCH(gradients_of_rows)(job, block);
 }
 
 Gradient largest_sizes(std::span<const Gradient> gradients) {

@@ -14,7 +14,7 @@
 
 namespace boostbin::cpu {
 
-/// Scores and gradients of all rows, output by output.
+/// Scores and gradients lie output by output, with room for all rows.
 struct GradientJob {
   std::span<const PointwiseLoss> losses;
   const Targets* targets = nullptr;
@@ -22,7 +22,7 @@ struct GradientJob {
   Gradient* gradients = nullptr;
 };
 
-void compute_gradients(const GradientJob& job, Range rows);
+void compute_gradients(const GradientJob& job, const Block& block);
 
 /// The largest size of each derivative; NaN is larger than any.
 Gradient largest_sizes(std::span<const Gradient> gradients);
@@ -44,6 +44,7 @@ struct RootSums {
 };
 
 /// Samples and quantises a block's rows into the root of `order`, and returns their sums.
+/// `gradients` are the tree's output's.
 RootSums quantise_block(const Quantiser& quantiser, const Gradient* gradients, Block& block,
                         RowOrder& order);
 

@@ -17,6 +17,9 @@ namespace {
 /// A batch whose histograms are larger than this goes in several messages.
 constexpr size_t most_message_bytes = size_t{128} << 20;
 
+/// The cells of a part of a node's rows that is well worth the histogram that it merges.
+size_t least_part_cost(size_t tile_cells) { return 20000 + (8 * tile_cells); }
+
 /// The bins hold running sums, so a feature's last is its total. A sparse feature's is so by
 /// design.
 void check_totals(const Tile& tile, std::span<const uint32_t> features, const Sums& total,
@@ -38,17 +41,16 @@ NodeSearcher::NodeSearcher(std::vector<Tile> tiles, const RowOrder& order, Clust
       histogram_bytes_(histogram_bytes),
       tree_features_(tiles_.size()),
       tree_columns_(tiles_.size()) {
-  size_t most_cells = 0;
   size_t most_bins = 0;
   for (const Tile& tile : tiles_) {
     first_bins_.push_back(first_bins_.back() + tile.bins);
     row_cost_ += tile.row_cost;
-    most_cells = std::max<size_t>(most_cells, tile.cells);
+    most_cells_ = std::max<size_t>(most_cells_, tile.cells);
     most_bins = std::max<size_t>(most_bins, tile.bins);
   }
   for (size_t worker = 0; worker < worker_count(); ++worker) {
     workers_.push_back(
-        {HistogramFiller(most_cells), Buffer<int64_t>(3 * most_bins, Paging::never)});
+        {HistogramFiller(most_cells_), Buffer<int64_t>(3 * most_bins, Paging::never)});
   }
 }
 
@@ -128,14 +130,16 @@ std::vector<Split> NodeSearcher::search_children(std::span<const Expansion> batc
   return search_families(families, 2 * batch.size());
 }
 
-size_t NodeSearcher::expansions_for_all_threads(size_t nodes) const {
+BatchSize NodeSearcher::batch_for_all_threads(size_t likely) const {
   const size_t threads = free_workers();
-  if (threads == 1) return 1;
-  // Threads share the rows of a large node, but not the search of one tile.
-  constexpr size_t cells_for_a_thread = 50'000;
-  const size_t likely_cells = 1 + (root_rows_ * row_cost_ / (nodes + 2));
-  const bool has_large_tile = !tiles_.empty() && tiles_.front().is_sparse();
-  return std::max(1 + (threads * cells_for_a_thread / likely_cells), has_large_tile ? threads : 1);
+  if (threads == 1) return {};
+  // Threads share the rows of a large node, but not the long search of the sparse tile.
+  const bool has_sparse_tile = !tiles_.empty() && tiles_.front().is_sparse();
+  const size_t enough_cells = threads * least_part_cost(most_cells_);
+  return {.least = has_sparse_tile ? threads : 1,
+          .most = std::max(likely, threads),
+          .enough_share = static_cast<double>(enough_cells) /
+                          static_cast<double>(1 + (root_rows_ * row_cost_))};
 }
 
 void NodeSearcher::give_slot(Child& child) {
@@ -206,8 +210,7 @@ void NodeSearcher::run_jobs(std::span<Job> jobs, size_t rows) {
     Job& job = jobs[index];
     const Tile& tile = tiles_[job.tile];
     const size_t stripes = std::min(stripes_of(tile, order_.rows.size()), blocks);
-    // Enough parts to keep every thread busy, but each well worth the histogram that it merges.
-    const size_t part_cost = std::max(fair_cost, 20000 + (8 * size_t{tile.cells}));
+    const size_t part_cost = std::max(fair_cost, least_part_cost(tile.cells));
     const size_t most_parts = free_workers() > 1 ? blocks / stripes : 1;
     const size_t each_stripe =
         std::clamp<size_t>(job.family->rows * tile.row_cost / part_cost / stripes, 1, most_parts);

@@ -30,8 +30,8 @@ class NodeSearcher {
                          const NodeSearch& search);
   /// As `Backend::expand`, once the rows are divided.
   std::vector<Split> search_children(std::span<const Expansion> batch);
-  /// How many expansions keep every thread busy, once the tree has so many nodes.
-  [[nodiscard]] size_t expansions_for_all_threads(size_t nodes) const;
+  /// The smallest batch that keeps every thread busy.
+  [[nodiscard]] BatchSize batch_for_all_threads(size_t likely) const;
 
  private:
   struct Child {
@@ -91,6 +91,7 @@ class NodeSearcher {
   std::vector<size_t> first_bins_{0};
   /// The cells in a row of all the tiles.
   size_t row_cost_ = 0;
+  size_t most_cells_ = 0;
   std::vector<Worker> workers_;
 
   const TreePlan* plan_ = nullptr;

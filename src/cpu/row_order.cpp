@@ -18,7 +18,8 @@ std::vector<Block> make_blocks(uint32_t rows) {
   std::vector<Block> blocks;
   for (size_t begin = 0; begin < rows; begin += size) {
     const size_t end = std::min<size_t>(begin + size, rows);
-    blocks.push_back({.rows = {static_cast<uint32_t>(begin), static_cast<uint32_t>(end)}});
+    blocks.push_back({.rows = {static_cast<uint32_t>(begin), static_cast<uint32_t>(end)},
+                      .first_gradient = static_cast<uint32_t>(begin)});
   }
   return blocks;
 }

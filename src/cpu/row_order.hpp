@@ -18,6 +18,8 @@ constexpr size_t most_block_rows = size_t{1} << 15;
 /// slices of the columns and scores stay in cache.
 struct Block {
   Range rows;
+  /// Where its gradients start. Every turn's lie together in the same memory, which stays in cache.
+  uint32_t first_gradient = 0;
   /// For each node, its places in `RowOrder`. A node's range covers those of its children.
   std::vector<Range> nodes;
 };

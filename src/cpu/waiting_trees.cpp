@@ -21,8 +21,9 @@ void WaitingTrees::add(const GrownTree& tree, size_t output) {
 
 std::vector<Block> WaitingTrees::blocks_of(const Turn& turn) const {
   std::vector<Block> blocks;
-  for (const Stretch& stretch : stretches_) {
-    if (turn.has(stretch.rows.begin)) blocks.push_back({stretch.rows});
+  for (uint32_t before = 0; const Stretch& stretch : stretches_) {
+    if (!turn.has(stretch.rows.begin)) continue;
+    blocks.push_back({stretch.rows, std::exchange(before, before + stretch.rows.size())});
   }
   return blocks;
 }

@@ -245,8 +245,8 @@ class CudaBackend final : public Backend {
     return scores;
   }
 
-  [[nodiscard]] size_t preferred_batch(size_t likely) const override {
-    return std::max<size_t>(likely, 16);
+  [[nodiscard]] BatchSize preferred_batch(size_t likely) const override {
+    return {.least = std::max<size_t>(likely, 16)};
   }
 
  private:

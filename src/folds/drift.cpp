@@ -1,11 +1,13 @@
 #include "folds/drift.hpp"
 
 #include <algorithm>
+#include <atomic>
 #include <cmath>
 #include <span>
 
 #include "base/random.hpp"
 #include "objective/whole_targets.hpp"
+#include "runtime/parallel.hpp"
 
 namespace boostbin {
 namespace {
@@ -31,17 +33,25 @@ double serial_dependence(std::span<const double> labels, size_t classes, uint32_
     return classes == 0 ? std::abs(first - second) : first != second ? 1 : 0;
   };
   const RandomKey key = RandomKey(0).child(Purpose::probe);
-  double nearer = 0;
-  double farther = 0;
-  for (uint32_t row = 0; row < labels.size(); ++row) {
-    // The distant row lies at no fixed lag, which might be the period of a cycle.
-    const size_t distant = size_t{row} + reach + key.below(row, std::min(reach, 1000U));
-    if (distant >= labels.size()) continue;
-    const double lead =
-        distance(labels[row], labels[distant]) - distance(labels[row], labels[row + 1]);
-    nearer += lead > 0 ? 1 : 0;
-    farther += lead < 0 ? 1 : 0;
-  }
+  std::atomic<uint32_t> all_nearer = 0;
+  std::atomic<uint32_t> all_farther = 0;
+  parallel_ranges(labels.size(), 1 << 16, [&](size_t begin, size_t end) {
+    uint32_t nearer = 0;
+    uint32_t farther = 0;
+    for (uint32_t row = begin; row < end; ++row) {
+      // The distant row lies at no fixed lag, which might be the period of a cycle.
+      const size_t distant = size_t{row} + reach + key.below(row, std::min(reach, 1000U));
+      if (distant >= labels.size()) continue;
+      const double lead =
+          distance(labels[row], labels[distant]) - distance(labels[row], labels[row + 1]);
+      nearer += lead > 0 ? 1 : 0;
+      farther += lead < 0 ? 1 : 0;
+    }
+    all_nearer += nearer;
+    all_farther += farther;
+  });
+  const double nearer = all_nearer;
+  const double farther = all_farther;
   constexpr double deviations = 5;
   const bool is_sure = nearer - farther > deviations * std::sqrt(nearer + farther);
   return is_sure ? (nearer - farther) / (nearer + farther) : 0;

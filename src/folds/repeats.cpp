@@ -5,9 +5,9 @@
 #include <cmath>
 #include <limits>
 #include <numeric>
-#include <tuple>
 
 #include "base/random.hpp"
+#include "objective/row_order.hpp"
 
 namespace boostbin {
 namespace {
@@ -97,11 +97,13 @@ RepeatSearch::RepeatSearch(const Dataset& data, std::span<const uint32_t> rows)
 
 std::optional<Repeats> RepeatSearch::in_column(const RowVector<double>& own_values) const {
   const RowVector<double> values = data_.targets.cluster().allgather(own_values);
-  RowVector<std::tuple<double, uint32_t, uint32_t>> order;
+  RowVector<SortKey> order;
   for (uint32_t row = 0; row < values.size(); ++row) {
-    if (!std::isnan(values[row])) order.emplace_back(values[row], search_key.bits(~row), row);
+    if (std::isnan(values[row])) continue;
+    order.push_back(falling_key(-values[row], (uint64_t{search_key.bits(~row)} << 32) | row));
   }
-  std::ranges::sort(order);
+  sort_keys(order);
+  const auto row_at = [&](size_t place) { return static_cast<uint32_t>(order[place].lo); };
 
   // Each row is paired with one before it: of the same value, or else of the nearest, as a control.
   LabelPairs same;
@@ -117,9 +119,10 @@ std::optional<Repeats> RepeatSearch::in_column(const RowVector<double>& own_valu
   size_t largest = values.size() - order.size();
   bool are_whole = true;
   for (size_t place = 1, run = 1; place < order.size(); ++place) {
-    const auto [value, draw, row] = order[place];
-    const auto [previous, previous_draw, previous_row] = order[place - 1];
-    run = value == previous ? run + 1 : 1;
+    const uint32_t row = row_at(place);
+    const uint32_t previous_row = row_at(place - 1);
+    const double value = values[row];
+    run = value == values[previous_row] ? run + 1 : 1;
     largest = std::max(largest, run);
     are_whole = are_whole && value == std::floor(value);
     // A very common value, such as 0 for "none", is no unit.
@@ -143,7 +146,7 @@ std::optional<Repeats> RepeatSearch::in_column(const RowVector<double>& own_valu
       nearest.squared_rank_gaps < random.squared_rank_gaps / 4) {
     return std::nullopt;
   }
-  const double range = std::get<0>(order.back()) - std::get<0>(order.front());
+  const double range = values[row_at(order.size() - 1)] - values[row_at(0)];
   return Repeats{same.count, same.different / by_chance, are_whole && range * drawn < 2 * distinct};
 }
 

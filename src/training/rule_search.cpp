@@ -15,6 +15,8 @@
 #include "read/infer/row_numbers.hpp"
 #include "read/source.hpp"
 #include "runtime/log.hpp"
+#include "runtime/pager.hpp"
+#include "runtime/parallel.hpp"
 #include "text/cells.hpp"
 #include "text/names.hpp"
 #include "text/spelling.hpp"
@@ -45,24 +47,42 @@ struct UnitColumn {
 };
 
 std::optional<UnitColumn> best_unit_column(const Schema& schema, const RepeatSearch& search,
-                                           std::span<const SideColumn> candidates) {
+                                           std::span<const SideColumn> candidates, bool is_alone) {
+  const auto column_of = [&](const SideColumn& candidate) {
+    return std::ranges::find(schema.columns, candidate.name, &Column::name);
+  };
+  const auto holds_categories = [&](const SideColumn& candidate) {
+    const auto column = column_of(candidate);
+    return column != schema.columns.end() && column->type == ColumnType::category;
+  };
+  std::vector<std::optional<Repeats>> all_repeats(candidates.size());
+  // Ranks must send their messages in one order, and each thread would count on the same pages.
+  const size_t together =
+      is_alone && Pager::active() == nullptr ? 1 : std::max<size_t>(candidates.size(), 1);
+  parallel_ranges(candidates.size(), together, [&](size_t begin, size_t end) {
+    for (size_t index = begin; index < end; ++index) {
+      RowVector<double> values = candidates[index].values;
+      // The codes of categories have no order.
+      if (holds_categories(candidates[index])) {
+        for (double& value : values) value = std::isnan(value) ? value : unit_of(value);
+      }
+      all_repeats[index] = search.in_column(values);
+    }
+  });
+
   std::optional<UnitColumn> best;
-  for (const SideColumn& candidate : candidates) {
-    const auto column = std::ranges::find(schema.columns, candidate.name, &Column::name);
+  for (size_t index = 0; const SideColumn& candidate : candidates) {
+    const std::optional<Repeats>& repeats = all_repeats[index++];
+    const auto column = column_of(candidate);
     const bool is_feature = column != schema.columns.end();
-    const bool is_category = is_feature && column->type == ColumnType::category;
-    RowVector<double> values = candidate.values;
-    // The codes of categories have no order.
-    for (double& value : values) value = is_category && !std::isnan(value) ? unit_of(value) : value;
-    const std::optional<Repeats> repeats = search.in_column(values);
     if (!repeats) continue;
     log::detail("auto: {:.0f} repeats in column {} disagree {:.2f} times as often as by chance",
                 repeats->rows, shown(candidate.name), repeats->disagreement);
     UnitColumn found{candidate.name, false, *repeats};
     found.says_more =
         is_feature && says_more_than_its_unit(schema, column - schema.columns.begin());
-    found.is_identifier =
-        !is_feature || is_category || hint_of_name(candidate.name) == NameHint::identifier;
+    found.is_identifier = !is_feature || holds_categories(candidate) ||
+                          hint_of_name(candidate.name) == NameHint::identifier;
     found.repeats.are_serial &= is_feature && column->type == ColumnType::number;
     const double most = found.is_identifier ? most_identifier_disagreement : most_disagreement;
     if (repeats->disagreement <= most && (!best || found.merit() > best->merit())) best = found;
@@ -119,7 +139,8 @@ FoldRule likeliest_rule(const Schema& schema, const Dataset& data,
                         std::span<const SideColumn> candidates) {
   const std::vector<uint32_t> rows = rows_to_search(data.bins.rows, data.targets.shard);
   const RepeatSearch search(data, rows);
-  const std::optional<UnitColumn> column = best_unit_column(schema, search, candidates);
+  const std::optional<UnitColumn> column =
+      best_unit_column(schema, search, candidates, data.targets.cluster().is_alone());
   if (column && column->is_identifier)
     return {.fold_by = column->name, .keeps_feature = column->says_more};
   // Rows of one time stay together, and so do the copies of a row.

@@ -94,6 +94,14 @@ struct ClassSumJob {
   SumScales scales;
 };
 
+/// How many expansions are worth doing at once, though under a leaf limit some then go unused.
+struct BatchSize {
+  size_t least = 1;
+  size_t most = 1;
+  /// Between the two, a batch ends once its smaller children have this share of the tree's hessian.
+  double enough_share = 0;
+};
+
 /// Which rows a call is about.
 enum class RowSet : uint8_t { training, validation };
 
@@ -139,9 +147,8 @@ class Backend {
   /// As `finish_tree`, with `values` laid out as `Tree::class_values`.
   virtual void finish_shared_tree(const GrownTree& tree, std::span<const float> values) = 0;
 
-  /// How many expansions are worth doing at once, though some then go unused. Most of the first
-  /// `likely` will be used.
-  [[nodiscard]] virtual size_t preferred_batch(size_t likely) const = 0;
+  /// Most of the first `likely` expansions will be used.
+  [[nodiscard]] virtual BatchSize preferred_batch(size_t likely) const = 0;
   /// A back end on the same gradients and scores, on which another thread may grow another output's
   /// tree meanwhile. Null unless that beats sharing out each tree's work.
   virtual std::unique_ptr<Backend> make_companion() { return nullptr; }

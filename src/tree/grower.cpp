@@ -106,21 +106,30 @@ class Grower {
     waiting_.insert({depth, -bud.gain, arrivals_++, node});
   }
 
-  /// How many of the waiting nodes to expand together. Under a leaf limit, better nodes may yet
-  /// turn up below them, so some of this work may go unused.
-  [[nodiscard]] size_t batch_size() const {
-    if (*settings_.growth == Growth::depth || splits_left_ > unlimited / 2) return splits_left_;
-    return std::min(splits_left_, backend_.preferred_batch(splits_left_ / 4));
+  /// Under a leaf limit, better nodes may yet turn up below the waiting ones.
+  [[nodiscard]] BatchSize batch_size() const {
+    if (*settings_.growth == Growth::depth || splits_left_ > unlimited / 2) {
+      return {.least = splits_left_, .most = splits_left_};
+    }
+    return backend_.preferred_batch(splits_left_ / 4);
   }
 
   void expand_batch() {
     std::vector<Expansion> batch;
-    size_t wanted = batch_size();
-    for (auto next = waiting_.begin(); next != waiting_.end() && wanted > 0; ++next, --wanted) {
+    const BatchSize size = batch_size();
+    double share = 0;
+    const auto is_full = [&](size_t taken) {
+      return taken >= splits_left_ ||
+             (taken >= size.least && (taken >= size.most || share >= size.enough_share));
+    };
+    size_t taken = 0;
+    for (auto next = waiting_.begin(); next != waiting_.end() && !is_full(taken); ++next, ++taken) {
       if (next->depth != waiting_.begin()->depth) break;
       if (buds_[next->node].children != 0) continue;
       const uint32_t left = make_children(next->node);
       if (splits_left_ == 1 || (!can_split(buds_[left]) && !can_split(buds_[left + 1]))) continue;
+      const int64_t smaller = std::min(buds_[left].sums.hessian, buds_[left + 1].sums.hessian);
+      share += static_cast<double>(smaller) / static_cast<double>(buds_[0].sums.hessian);
       batch.push_back({.parent = next->node,
                        .left = left,
                        .split = tree_[next->node].split,

@@ -177,7 +177,7 @@ class TwinBackend final : public Backend {
     if (has_validation_) scores(RowSet::validation);
   }
 
-  [[nodiscard]] size_t preferred_batch(size_t likely) const override {
+  [[nodiscard]] BatchSize preferred_batch(size_t likely) const override {
     return gpu_->preferred_batch(likely);
   }
 

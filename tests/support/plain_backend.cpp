@@ -197,7 +197,9 @@ class PlainBackend final : public Backend {
     }
   }
 
-  [[nodiscard]] size_t preferred_batch(size_t /*likely*/) const override { return batch_; }
+  [[nodiscard]] BatchSize preferred_batch(size_t /*likely*/) const override {
+    return {.least = batch_};
+  }
 
  private:
   float term_of(uint32_t row, size_t output) {
