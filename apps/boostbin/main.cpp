@@ -1,8 +1,14 @@
+#include <string_view>
+
 #include "command.hpp"
 
 int main(int count, char** arguments) {
   using namespace boostbin;
-  const auto program = [] {
+  const auto program = [&] {
+    // Declaring every other command's options would take longer than scoring a row does.
+    if (count > 1 && arguments[1] == std::string_view("predict")) {
+      return Program{.name = "boostbin", .commands = {predict_command()}};
+    }
     return Program{.name = "boostbin",
                    .summary = "trains gradient-boosted trees",
                    .commands = {train_command(), predict_command(), eval_command(), cv_command(),
