@@ -48,6 +48,8 @@ FASTEST_PEERS = {
     "sparse": ("xgboost",),
     "classes": ("lightgbm-quantized",),
 } | dict.fromkeys(REAL_SETS, PEERS[:3])
+# With rows in turns, the fraction that is drawn from each turn.
+TURN_SAMPLE = 0.4
 SHARED_FLAGS = ("--class-trees", "shared")
 
 
@@ -84,7 +86,8 @@ def comparisons(case: str, options: argparse.Namespace) -> Iterator[Comparison]:
             beside = {f"{peer}, sampled": own for peer, own in peers(job).items()}
             title = f"{sample:.0%} of the rows"
             yield Comparison(title, job, peers(whole), beside if options.all_peers else {})
-            in_turns = replace(job, sample=4 * sample, flags=("--row-turns", "4"))
+            turns = round(TURN_SAMPLE / sample)
+            in_turns = replace(job, sample=TURN_SAMPLE, flags=("--row-turns", str(turns)))
             yield Comparison(f"{title}, in turns", in_turns, peers(whole))
     elif case == "shared":
         for workload in ("classes", *(["letter"] if options.data else [])):

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "automatic/work.hpp"
 #include "base/random.hpp"
 #include "features/moving_rows.hpp"
 
@@ -43,9 +44,7 @@ Folds sampled_folds(const Dataset& data, size_t outputs, int64_t seed) {
 
 uint64_t affordable_rows(const Dataset& data, size_t outputs) {
   constexpr uint64_t cells_each_round = 8'000'000;
-  const uint64_t dense = std::ranges::count(data.bins.features(), false, &FeatureBins::sparse);
-  const uint64_t entries = data.targets.cluster().allreduce_sum(data.bins.sparse.entries.size());
-  const uint64_t cells = outputs * (1 + dense + (entries / data.targets.all_rows()));
+  const uint64_t cells = outputs * (1 + static_cast<uint64_t>(shape_of(data, outputs).cells));
   return std::clamp<uint64_t>(cells_each_round / cells, 60'000, 300'000);
 }
 

@@ -1,4 +1,4 @@
-// The CPU back end, and the device that makes it.
+#include "cpu/backend.hpp"
 
 #include <fmt/core.h>
 
@@ -12,9 +12,7 @@
 #include <vector>
 
 #include "boostbin/error.hpp"
-#include "cpu/binner.hpp"
 #include "cpu/class_rows.hpp"
-#include "cpu/device.hpp"
 #include "cpu/gradients.hpp"
 #include "cpu/leaf_finder.hpp"
 #include "cpu/leaf_values.hpp"
@@ -382,40 +380,10 @@ class CpuBackend final : public Backend {
   bool has_leaves_ = false;
 };
 
-class CpuDevice final : public Device {
- public:
-  explicit CpuDevice(size_t histogram_bytes) : histogram_bytes_(histogram_bytes) {}
-
-  std::unique_ptr<Binner> make_binner() override { return std::make_unique<CpuBinner>(); }
-  std::unique_ptr<Backend> make_backend(const BackendInput& input) override {
-    return std::make_unique<CpuBackend>(std::make_shared<BoostedRows>(input), histogram_bytes_);
-  }
-  [[nodiscard]] bool allows_parallel_backends() const override {
-    // Each would count on the same spare memory.
-    return Pager::active() == nullptr;
-  }
-
-  [[nodiscard]] BackendMemory memory_for(const CutMatrix& cuts, uint32_t rows,
-                                         size_t nodes) const override {
-    const size_t bins = cuts.total_bins();
-    // Each thread fills one tile's histogram at a time, and the sparse features are all one tile.
-    const bool has_sparse = std::ranges::any_of(cuts.features(), &FeatureBins::sparse);
-    const size_t tile_bins = has_sparse ? bins : std::min<size_t>(bins, 1 << 16);
-    const size_t each_thread = (nodes > 0 ? 64 * tile_bins : 0) + (size_t{1} << 19);
-    const size_t layout = (32 * bins) + (512 * cuts.features().size());
-    // Each block notes where each node lies in it, in a list that grows by doubling.
-    const size_t places = (rows / most_block_rows) * 2 * nodes * sizeof(Range);
-    return {.fixed_bytes = (worker_count() * each_thread) + layout + places,
-            .hot_row_bytes = sizeof(BlockRow) + gradient_slot_bytes};
-  }
-
- private:
-  size_t histogram_bytes_;
-};
-
 }  // namespace
-}  // namespace boostbin::cpu
 
-std::unique_ptr<boostbin::Device> boostbin::open_cpu_device(size_t histogram_bytes) {
-  return std::make_unique<cpu::CpuDevice>(histogram_bytes);
+std::unique_ptr<Backend> make_backend(const BackendInput& input, size_t histogram_bytes) {
+  return std::make_unique<CpuBackend>(std::make_shared<BoostedRows>(input), histogram_bytes);
 }
+
+}  // namespace boostbin::cpu

@@ -1,10 +1,11 @@
 #include "predict/flat_forest.hpp"
-#include "model/shared_trees.hpp"
 
 #include <algorithm>
 #include <array>
 #include <cmath>
 #include <limits>
+
+#include "model/shared_trees.hpp"
 
 namespace boostbin {
 

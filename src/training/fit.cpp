@@ -5,10 +5,10 @@
 #include <span>
 #include <sstream>
 #include <string>
+#include <string_view>
 #include <utility>
 #include <vector>
 
-#include <string_view>
 #include "automatic/automatic.hpp"
 #include "automatic/calibration.hpp"
 #include "automatic/trial_folds.hpp"

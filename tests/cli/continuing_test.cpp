@@ -59,6 +59,7 @@ TEST_F(Continuing, NineRoundsAndElevenMoreAreTwenty) {
   for (const std::string& job :
        {train + "--colsample-node 0.7", train + "--sampling gradient --objective poisson",
         train + "--objective quantile --quantiles 0.1,0.9", train + "--row-turns 4",
+        train + "--subsample 0.3 --refit-leaves true",
         std::string("train --data d.csv --label grade --ignore y,hit --class-trees shared"),
         std::string("train --data d.csv --label grade --ignore y,hit --subsample 0.5")}) {
     space.output_of(job + " --rounds 20 --model whole.bin");

@@ -52,6 +52,28 @@ TEST(Learning, CategoriesSplitAsSetsEvenInATinyTable) {
               ElementsAre(about(1), about(5), about(1), about(5)));
 }
 
+TEST(Learning, RefittedLeavesAreTheMeansOfAllTheirRows) {
+  std::string table = "x,y\n";
+  // The labels of each x are 1 to 50 times its own step, so their mean is 25.5 steps.
+  for (int row = 0; row < 200; ++row) {
+    table +=
+        std::to_string(row % 4) + ',' + std::to_string((row / 4 + 1) * (1 << (row % 4))) + '\n';
+  }
+  const Workspace space;
+  space.write("d.csv", table);
+  const auto predictions = [&](const std::string& flags) {
+    space.output_of(
+        "train --data d.csv --label y --objective squared --rounds 1 --learning-rate 1 --l2 0 "
+        "--subsample 0.4 " +
+        flags);
+    return numbers_in(space.output_of("predict model.bin", "x\n0\n1\n2\n3\n"));
+  };
+  const auto means = ElementsAre(about(25.5), about(51), about(102), about(204));
+  EXPECT_THAT(predictions("--refit-leaves true"), means);
+  EXPECT_THAT(predictions("--refit-leaves true --sampling gradient"), means);
+  EXPECT_THAT(predictions(""), testing::Not(means));
+}
+
 TEST(Learning, ConstantFeaturesGiveAConstantAndAWarning) {
   const Workspace space;
   space.write("d.csv", "x,y\n3,0\n3,1\n");
@@ -93,7 +115,8 @@ TEST(Learning, MonotoneHoldsUnderEveryObjectiveAndGrowth) {
         "y --objective gamma", "y --objective tweedie", "hit --objective binary",
         "hit --group kind", "y --booster forest", "y --event hit"}) {
     const bool falls = task == "y --event hit";
-    for (const std::string growth : {" --max-depth 6", " --max-leaves 40 --subsample 0.6"}) {
+    for (const std::string growth : {" --max-depth 6", " --max-leaves 40 --subsample 0.6",
+                                     " --subsample 0.3 --refit-leaves true"}) {
       std::string ignored = task.starts_with("y") ? (falls ? "grade" : "hit,grade") : "y,grade";
       space.output_of("train --data d.csv --rounds 12 --ignore " +
                       ignored.append(" --label ").append(task).append(growth) +

@@ -120,6 +120,7 @@ TEST(Ranks, ServeEveryKindOfTraining) {
         "--label flag --ignore kind,amount --offset weight --booster forest --rounds 3",
         "--label kind --ignore flag,amount --class-trees shared --weight weight --rounds 3",
         "--label flag --ignore kind,amount --row-turns 3 --min-leaf-rows 2 --rounds 5",
+        "--label flag --ignore kind,amount --subsample 0.4 --refit-leaves true --rounds 3",
         "--init-model first.bin --rounds 3 --early-stopping 2"}) {
     expect_as_alone(space, {3}, std::string("--data d.csv ") + job);
   }

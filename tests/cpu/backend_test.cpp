@@ -58,6 +58,8 @@ INSTANTIATE_TEST_SUITE_P(
                     "interactions=[['f0','f10','f11'],['f1','f9','f11']]", "booster='forest'",
                     "subsample=0.6\nmax_leaves=300", "thresholds='random'\nmax_depth=9",
                     "thresholds='random'\nmonotone={f0=1,f9=-1}\nsubsample=0.3\nmin_leaf_rows=5",
+                    "subsample=0.2\nrefit_leaves=true\nl1=1\nmonotone={f0=1}",
+                    "subsample=0.6\nsampling='gradient'\nrefit_leaves=true\nmax_leaves=300",
                     "objective='squared'", "objective='poisson'", "objective='tweedie'",
                     "objective='quantile'\nquantiles=[0.4,0.6]\nsubsample=0.7\nmax_depth=3"));
 
@@ -76,8 +78,9 @@ TEST(CpuBackend, ClassesWeightsAndValidation) {
     targets.labels[row] += row % 3 == 0 ? 1 : 0;
     targets.weights.push_back(0.5F + RandomKey(1).unit(row));
   }
-  for (const std::string more : {"", "class_trees='shared'", "row_turns=2",
-                                 "class_trees='shared'\nsubsample=0.5\nl1=1\nmax_step=0.4"}) {
+  for (const std::string more :
+       {"", "class_trees='shared'", "row_turns=2", "row_turns=2\nsubsample=0.5\nrefit_leaves=true",
+        "class_trees='shared'\nsubsample=0.5\nl1=1\nmax_step=0.4"}) {
     expect_plain_result("objective='multiclass'\nrounds=2\nmax_depth=4\n" + more, problem);
   }
 }
@@ -91,11 +94,17 @@ TEST(CpuBackend, RowsInTurns) {
   expect_plain_result("objective='squared'\nrounds=3\nrow_turns=64", problem);
 }
 
+TEST(CpuBackend, MoreWaitingTreesThanAreAddedAtOnce) {
+  Problem problem = assorted_problem(3001);
+  expect_plain_result("objective='binary'\nrounds=12\nmax_depth=2\nrow_turns=11", problem);
+}
+
 TEST(CpuBackend, WideIntegers) {
   Problem problem = assorted_problem(6000);
   problem.training.data.targets.labels[17] = 1e7;
-  expect_plain_result("objective='squared'\nl2=0\nrounds=2\nmin_leaf_rows=2\nsubsample=0.9",
-                      problem);
+  for (const std::string more : {"min_leaf_rows=2", "refit_leaves=true"}) {
+    expect_plain_result("objective='squared'\nl2=0\nrounds=2\nsubsample=0.9\n" + more, problem);
+  }
 }
 
 TEST(CpuBackend, SparseFeaturesAlone) {
@@ -125,6 +134,14 @@ TEST(CpuBackend, ManyTiles) {
 TEST(CpuBackend, OneBinOfMoreRowsThanNarrowSumsHold) {
   Problem problem =
       test::problem_of(test::random_dataset(300'000, {{.missing = 0.95}, {.bins = 5}}, 3));
+  expect_plain_result("objective='squared'\nrounds=1\nmax_depth=2", problem);
+}
+
+TEST(CpuBackend, MoreRowsThanNarrowSumsHoldButSmallEnoughToPack) {
+  Problem problem = test::problem_of(test::random_dataset(200'000, {{.bins = 9}, {.bins = 5}}, 3));
+  // One heavy row leaves the others a sixteenth of the integers' range.
+  problem.training.data.targets.weights.assign(200'000, 1);
+  problem.training.data.targets.weights[5] = 16;
   expect_plain_result("objective='squared'\nrounds=1\nmax_depth=2", problem);
 }
 

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <iterator>
 #include <numeric>
 #include <random>
 
@@ -13,6 +14,7 @@
 #include "cpu/each_target.hpp"
 #include "cpu/gradients.hpp"
 #include "cpu/histogram_sums.hpp"
+#include "cpu/leaf_values.hpp"
 #include "cpu/partition.hpp"
 #include "cpu/router.hpp"
 #include "cpu/sparse_tile.hpp"
@@ -84,75 +86,128 @@ TEST(Histogram, MatchesAPlainLoop) {
   }
 }
 
-TEST(BinSweep, MatchesAPlainWalk) {
+TEST(RootSums, FitOnePlaneOnlyIfEverySubsetDoes) {
+  constexpr int64_t most = INT32_MAX;
+  EXPECT_TRUE((RootSums{{.gradient = 0, .hessian = most}, 2 * most}.fits_one_plane()));
+  EXPECT_FALSE((RootSums{{.gradient = 0, .hessian = most + 1}, 0}.fits_one_plane()));
+  EXPECT_FALSE((RootSums{{.gradient = 0, .hessian = 1}, 2 * (most + 1)}.fits_one_plane()));
+  EXPECT_FALSE((RootSums{{.gradient = -most, .hessian = 1}, most + 2}.fits_one_plane()));
+}
+
+Split random_split(const BinMatrix& bins, uint32_t feature, std::mt19937& random) {
+  const uint32_t count = bins.features()[feature].count;
+  Split split{{.feature = feature,
+               .position = static_cast<uint32_t>(random() % (count - 1)),
+               .missing_goes_left = random() % 2 == 0},
+              BitField(count)};
+  for (uint32_t bin = 0; bin < count; bin += 1 + random() % 3) split.left_bins.set(bin);
+  return split;
+}
+
+bool row_goes_left(const BinMatrix& bins, uint32_t row, const Split& split) {
+  return sends_left(split, bins.features()[split.feature], bins.at(row, split.feature));
+}
+
+/// With some so rare that their stored rows are looked up, whichever side they take.
+std::vector<test::RandomFeature> with_rare_features() {
   std::vector<test::RandomFeature> features = test::assorted_features();
-  std::erase_if(features, [](const auto& own) { return own.density < 1 && own.bins > 256; });
-  const BinMatrix bins = test::random_dataset(700, features, 4).bins;
-  const SparseColumns sparse(bins, lone_process());
+  for (const Bin common : {0, 2, 4, 5}) {
+    features.push_back({.bins = 6, .missing = 0.2, .density = 0.012, .common = common});
+  }
+  return features;
+}
+
+TEST(BinSweep, MatchesAPlainWalk) {
+  const BinMatrix bins = test::random_dataset(1700, with_rare_features(), 4).bins;
+  const Router router(bins, lone_process());
   std::mt19937 random(5);
-  GrownTree tree(511);
-  for (uint32_t node = 0; node < 255; ++node) {
-    const uint32_t feature = node % bins.features().size();
-    const uint32_t count = bins.features()[feature].count;
-    tree[node] = {(2 * node) + 1,
-                  {{.feature = feature,
-                    .position = static_cast<uint32_t>(random() % (count - 1)),
-                    .missing_goes_left = random() % 2 == 0},
-                   BitField(count)}};
-    for (uint32_t bin = 0; bin < count; bin += 1 + random() % 3)
-      tree[node].split.left_bins.set(bin);
-  }
-  constexpr Range block{33, 700};
-  std::vector<uint32_t> expected(block.size());
-  for (uint32_t row = block.begin; uint32_t& node : expected) {
-    while (tree[node].left != 0) {
-      const Split& split = tree[node].split;
-      const bool left = goes_left(bins.at(row, split.feature), bins.features()[split.feature],
-                                  split.position, split.missing_goes_left, split.left_bins.view());
-      node = tree[node].left + (left ? 0 : 1);
+  constexpr Range block{33, 1700};
+  for (const uint32_t splits : {0, 1, 20, 255, 255, 255}) {
+    GrownTree tree((2 * splits) + 1);
+    for (uint32_t node = 0; node < splits; ++node) {
+      tree[node] = {(2 * node) + 1, random_split(bins, random() % bins.features().size(), random)};
     }
-    ++row;
-  }
-  const BinSweep sweep(tree, bins.features());
-  ASSERT_LT(sweep.cost(), infinity);
-  test::on_each_target([&] {
-    std::vector<uint32_t> found;
-    sweep.run(bins, sparse, block, [&](size_t /*done*/, std::span<const uint8_t> places) {
-      for (const uint8_t place : places) found.push_back(sweep.leaves()[place]);
+    std::vector<uint32_t> expected(block.size());
+    for (uint32_t row = block.begin; uint32_t& node : expected) {
+      while (tree[node].left != 0) {
+        node = tree[node].left + (row_goes_left(bins, row, tree[node].split) ? 0 : 1);
+      }
+      ++row;
+    }
+    const BinSweep sweep(tree, router);
+    test::on_each_target([&] {
+      std::vector<uint8_t> places(block.size() + sweep_rows, 9);
+      sweep.run(router, block, places.data());
+      std::vector<uint32_t> found(block.size());
+      for (size_t row = 0; row < found.size(); ++row) found[row] = sweep.leaves()[places[row]];
+      EXPECT_EQ(found, expected) << splits;
     });
-    EXPECT_EQ(found, expected);
+  }
+}
+
+TEST(LeafValues, AreAddedTreeAfterTree) {
+  constexpr size_t rows = 2077;
+  std::mt19937_64 random(6);
+  std::normal_distribution<double> normal;
+  std::vector<std::vector<uint8_t>> places;
+  std::vector<std::vector<double>> values;
+  std::vector<double> expected(rows, 0.1);
+  for (const size_t leaves : {1, 8, 9, 16, 17, 256}) {
+    std::ranges::generate(values.emplace_back(leaves), [&] { return normal(random); });
+    std::ranges::generate(places.emplace_back(rows), [&] { return random() % leaves; });
+    for (size_t row = 0; row < rows; ++row) expected[row] += values.back()[places.back()[row]];
+  }
+  std::vector<SweptTree> trees(places.size());
+  for (size_t tree = 0; tree < trees.size(); ++tree)
+    trees[tree] = {places[tree].data(), values[tree]};
+  test::on_each_target([&] {
+    std::vector<double> scores(rows, 0.1);
+    add_swept_values(trees, scores);
+    EXPECT_EQ(scores, expected);
   });
 }
 
 TEST(Partition, MatchesAStablePartitionAndLeavesItsNeighboursAlone) {
-  const BinMatrix bins = test::random_dataset(1500, test::assorted_features(), 2).bins;
+  const BinMatrix bins = test::random_dataset(1500, with_rare_features(), 2).bins;
   const Router router(bins, lone_process());
   constexpr Range block{129, 1500};
   std::mt19937 random(3);
   test::on_each_target([&] {
     for (uint32_t feature = 0; feature < bins.features().size(); ++feature) {
-      const FeatureBins& layout = bins.features()[feature];
-      Split split{{.feature = feature,
-                   .position = static_cast<uint32_t>(random() % (layout.count - 1)),
-                   .missing_goes_left = random() % 2 == 0},
-                  BitField(layout.count)};
-      for (uint32_t bin = 0; bin < layout.count; bin += 1 + random() % 3) split.left_bins.set(bin);
-      for (const size_t count : {0, 1, 16, 31, 1333}) {
-        std::vector<BlockRow> rows(count + 16);
-        for (BlockRow& row : rows) row = random() % block.size();
+      for (const size_t count : {0, 1, 16, 31, 1000, 1333, 1371}) {
+        const Split split = random_split(bins, feature, random);
+        std::vector<BlockRow> rows;
+        std::ranges::sample(count_to(block.size()), std::back_inserter(rows), count, random);
+        rows.resize(count + 16, 7);
         std::vector<BlockRow> expected = rows;
-        const auto right =
-            std::ranges::stable_partition(std::span(expected).first(count), [&](uint32_t row) {
-              return goes_left(bins.at(block.begin + row, feature), layout, split.position,
-                               split.missing_goes_left, split.left_bins.view());
-            });
-        const Route route = router.prepare(split);
-        EXPECT_EQ(partition_rows(router.test(route, block), std::span(rows).first(count)),
+        const auto right = std::ranges::stable_partition(
+            std::span(expected).first(count),
+            [&](uint32_t row) { return row_goes_left(bins, block.begin + row, split); });
+        EXPECT_EQ(router.partition(router.prepare(split), block, std::span(rows).first(count)),
                   count - right.size());
         ASSERT_EQ(rows, expected) << feature;
       }
     }
   });
+}
+
+TEST(SparseColumns, FindTheRowsOfARangeHoweverTheyBunch) {
+  const Dataset data = test::random_dataset(3000, {{.bins = 4, .density = 0.3}}, 7);
+  std::vector<uint32_t> by_bin = count_to(3000);
+  std::ranges::stable_sort(by_bin, {},
+                           [&](uint32_t row) { return (data.bins.at(row, 0) + 2) % 3; });
+  const BinMatrix bins = data.bins.subset(by_bin);
+  const SparseColumns sparse(bins, lone_process());
+  for (const uint32_t bin : {1, 2, 3}) {
+    for (uint32_t begin = 0; begin < 3000; begin += 111) {
+      const Range within{begin, std::min(begin + 250, 3000U)};
+      std::vector<uint32_t> expected = count_to(within.size());
+      std::erase_if(expected, [&](uint32_t row) { return bins.at(begin + row, 0) != bin; });
+      std::vector<uint32_t> found;
+      sparse.for_each_row(bin, within, [&](uint32_t row) { found.push_back(row); });
+      ASSERT_EQ(found, expected) << bin << ' ' << begin;
+    }
+  }
 }
 
 TEST(Binner, MatchesThePlainSearchOnAndBesideEveryCut) {

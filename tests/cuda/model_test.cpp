@@ -98,6 +98,16 @@ TEST_F(GpuModel, IsTheCpusWithRowsInTurns) {
   }
 }
 
+TEST_F(GpuModel, IsTheCpusWithLeavesFromAllRows) {
+  parameters_.sampling.subsample = 0.5;
+  parameters_.sampling.refit_leaves = true;
+  for (const std::string label : {"kind", "flag"}) {
+    use_table(700, label);
+    EXPECT_GT(train_on_twin().trees.back().size(), 3U) << label;
+    parameters_.sampling.row_turns = 2;
+  }
+}
+
 TEST_F(GpuModel, IsTheCpusUnderEveryOtherObjective) {
   using enum ObjectiveKind;
   use_table(200, "amount");

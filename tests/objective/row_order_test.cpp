@@ -8,6 +8,7 @@
 
 #include "base/random.hpp"
 #include "objective/centres.hpp"
+#include "runtime/parallel.hpp"
 
 namespace boostbin {
 namespace {
@@ -23,6 +24,23 @@ TEST(RowOrder, MatchesAStableSort) {
     std::iota(expected.begin(), expected.end(), 0);
     std::ranges::stable_sort(expected, std::greater(), [&](uint32_t row) { return values[row]; });
     EXPECT_EQ(falling_order(values), expected) << size;
+  }
+}
+
+TEST(RowOrder, MakesSortedKeysAlikeOnAnyThreads) {
+  for (const size_t size : {0, 5, 100'003}) {
+    const auto key_of = [](size_t place) {
+      return falling_key(RandomKey(1).below(place, 3), RandomKey(2).below(place, 50'000));
+    };
+    const auto halves = [](SortKey key) { return std::pair(uint64_t{key.hi}, uint64_t{key.lo}); };
+    std::vector<std::pair<uint64_t, uint64_t>> expected(size);
+    for (size_t place = 0; place < size; ++place) expected[place] = halves(key_of(place));
+    std::ranges::sort(expected);
+    for (const int threads : {1, 3}) {
+      std::vector<SortKey> keys(size);
+      with_threads(threads, [&] { make_sorted_keys(keys, key_of); });
+      EXPECT_TRUE(std::ranges::equal(keys, expected, {}, halves)) << size << ' ' << threads;
+    }
   }
 }
 

@@ -4,6 +4,8 @@
 
 #include <cmath>
 #include <functional>
+#include <numeric>
+#include <vector>
 
 #include "boostbin/error.hpp"
 #include "config/settings.hpp"
@@ -16,8 +18,7 @@ namespace {
 constexpr uint32_t plan_rows = 400'000;
 using GradientOf = std::function<Gradient(uint32_t)>;
 
-Quantiser quantiser_for(const char* settings, const GradientOf& gradient_of) {
-  const Parameters parameters = parse_settings(settings);
+GradientSummary summary_for(const Parameters& parameters, const GradientOf& gradient_of) {
   GradientSummary summary;
   for (uint32_t row = 0; row < plan_rows; ++row) {
     const Gradient gradient = gradient_of(row);
@@ -27,7 +28,13 @@ Quantiser quantiser_for(const char* settings, const GradientOf& gradient_of) {
   for (const uint32_t row : probe_rows(plan_rows, parameters.sampling, RandomKey(1))) {
     summary.probe.push_back(gradient_of(row));
   }
-  return choose_quantiser(summary, plan_rows, parameters, RandomKey(1));
+  return summary;
+}
+
+Quantiser quantiser_for(const char* settings, const GradientOf& gradient_of) {
+  const Parameters parameters = parse_settings(settings);
+  return choose_quantiser(summary_for(parameters, gradient_of), plan_rows, parameters,
+                          RandomKey(1));
 }
 
 Gradient skewed(uint32_t row) { return {std::pow(RandomKey(2).unit(row), 3.0F) - 0.05F, 1}; }
@@ -65,6 +72,29 @@ TEST(Quantiser, GoesWideWhenOneRowDwarfsTheRest) {
 
 TEST(Quantiser, RefusesGradientsThatAreNotFinite) {
   EXPECT_THROW(quantiser_for("", [](uint32_t) { return Gradient{INFINITY, 1}; }), DataError);
+}
+
+TEST(SplitRules, ChargeACategoryWhatChanceGainsInTheSample) {
+  const auto noise = [](uint32_t row) { return Gradient{RandomKey(3).unit(row) - 0.5F, 1}; };
+  for (const char* settings : {"", "subsample=0.1", "subsample=0.1\nsampling='gradient'"}) {
+    const Parameters parameters = parse_settings(settings);
+    const Quantiser quantiser = quantiser_for(settings, noise);
+    const SplitRules rules =
+        make_split_rules(summary_for(parameters, noise), quantiser, parameters.tree);
+    std::vector<Sums> categories(1000);
+    for (uint32_t row = 0; row < plan_rows; ++row) {
+      const float factor = quantiser.sampler.factor(row, noise(row));
+      if (factor == 0) continue;
+      Sums& own = categories[row % categories.size()];
+      own = own + quantiser.quantise(row, weighted(noise(row), factor)) + Sums{.rows = 1};
+    }
+    double gain = 0;
+    for (const Sums& own : categories) gain += rules.score(own, rules.value(own, {})) / 1000;
+    EXPECT_NEAR(rules.charge_per_category / gain, 0.6, 0.1) << settings;
+    const Sums all = std::accumulate(categories.begin(), categories.end(), Sums());
+    EXPECT_NEAR(static_cast<double>(rules.category_support * all.rows) / all.hessian, 4, 0.4)
+        << settings;
+  }
 }
 
 TEST(HistogramSlots, EvictsTheOldestButNeverOneInUse) {
