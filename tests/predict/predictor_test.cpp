@@ -156,7 +156,7 @@ std::vector<double> swept_margins(const Model& model, const RowBlock& block) {
   const Sweep sweep(forest, layout);
   std::vector<double> margins(model.outputs() * block.rows);
   Predictor(model, 0).margins(block, margins);
-  std::vector<ByteColumn> columns(sweep.columns());
+  SweepColumns columns(sweep.columns());
   for (Tile tile(layout, block, sweep_rows); tile.advance();) {
     sweep.encode(tile, columns);
     for (size_t tree = 0; tree < model.trees.size(); ++tree) {
