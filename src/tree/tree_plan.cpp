@@ -23,24 +23,18 @@ double scale_for(double largest, int bits) {
   return std::ldexp(1.0, bits - exponent + (fraction == 0.5 ? 1 : 0));
 }
 
-/// The probe's means, as a sample that weights its rows by their chances would have them.
 struct ProbeMeans {
   double gradient_size = 0;
   double gradient_square = 0;
   double hessian = 0;
-  double chance = 0;
 
-  explicit ProbeMeans(std::span<const Gradient> probe, const RowSampler& sampler = {}) {
-    const bool is_weighted = sampler.kind == RowSampler::Kind::mvs;
-    for (const Gradient row : probe) {
-      const float own =
-          is_weighted ? std::min(sampler.importance(row, sampler.inverse_threshold), 1.0F) : 1;
-      gradient_size += std::abs(row.first);
-      gradient_square += own > 0 ? double{row.first} * row.first / own : 0;
-      hessian += row.second;
-      chance += own;
+  explicit ProbeMeans(std::span<const Gradient> probe) {
+    for (const auto [first, second] : probe) {
+      gradient_size += std::abs(first);
+      gradient_square += double{first} * first;
+      hessian += second;
     }
-    for (double* mean : {&gradient_size, &gradient_square, &hessian, &chance}) {
+    for (double* mean : {&gradient_size, &gradient_square, &hessian}) {
       *mean /= static_cast<double>(probe.size());
     }
   }
@@ -110,7 +104,10 @@ size_t count_blurred(std::span<const Gradient> rows, const Quantiser& quantiser,
 }  // namespace
 
 std::vector<uint32_t> probe_rows(uint32_t rows, const SamplingParameters& sampling, RandomKey key) {
-  const uint32_t wanted = uses_mvs(sampling) ? std::clamp(rows / 512, 1024U, 8192U) : least_probe;
+  // One thread works through the probe, which a short round would feel.
+  const bool is_short = *sampling.row_turns > 1 || *sampling.refit_leaves;
+  const uint32_t wanted =
+      uses_mvs(sampling) ? std::clamp(rows / (is_short ? 512 : 64), 1024U, 8192U) : least_probe;
   const uint64_t count = std::min(rows, wanted);
   const RandomKey draws = key.child(Purpose::probe);
   std::vector<uint32_t> chosen(count);
@@ -164,11 +161,16 @@ SplitRules make_split_rules(const GradientSummary& summary, const Quantiser& qua
     return static_cast<int64_t>(
         std::clamp(std::ceil(hessian * quantiser.hessian_scale), 1.0, 0x1p52));
   };
-  const ProbeMeans means(summary.probe, quantiser.sampler);
+  // In a draw by gradient, each row also stands for this many that were left out, and so does its
+  // noise. The figures above allow for one.
+  const RowSampler& sampler = quantiser.sampler;
+  const double thinning =
+      sampler.kind == RowSampler::Kind::mvs ? std::max((1.0 / sampler.fraction) - 1, 1.0) : 1;
+  const ProbeMeans means(summary.probe);
   // What one degree of freedom gains by chance.
-  const double noise = means.hessian > 0 ? means.gradient_square / means.hessian : 0;
+  const double noise = means.hessian > 0 ? thinning * means.gradient_square / means.hessian : 0;
   // A small table has no categories with many rows, and must still learn from them.
-  const double typical_row = means.hessian / means.chance *
+  const double typical_row = thinning * means.hessian *
                              std::min(1.0, static_cast<double>(summary.probe.size()) / least_probe);
   return {.l1 = *tree.l1 * quantiser.gradient_scale,
           .l2 = *tree.l2 * quantiser.hessian_scale,

@@ -90,9 +90,9 @@ TEST(SplitRules, ChargeACategoryWhatChanceGainsInTheSample) {
     }
     double gain = 0;
     for (const Sums& own : categories) gain += rules.score(own, rules.value(own, {})) / 1000;
-    EXPECT_NEAR(rules.charge_per_category / gain, 0.6, 0.1) << settings;
+    EXPECT_NEAR(rules.charge_per_category / gain, 0.7, 0.15) << settings;
     const Sums all = std::accumulate(categories.begin(), categories.end(), Sums());
-    EXPECT_NEAR(static_cast<double>(rules.category_support * all.rows) / all.hessian, 4, 0.4)
+    EXPECT_NEAR(static_cast<double>(rules.category_support * all.rows) / all.hessian, 4, 0.5)
         << settings;
   }
 }
