@@ -200,7 +200,7 @@ class Chooser {
         is_sparing &&
         (trial.takes_long_steps() || *trial.plan.tree.max_leaves == tree_sizes[least_sparing_size]);
     if (grows && !keeps_size) scale_leaves(member.plan.tree, 1.5 * (is_sparing ? 1 : growth));
-    if (is_sparing) take_turns(member.plan, problem_);
+    if (is_sparing) take_turns(member.plan, problem_, shape_);
     if (is_sparing && trial.takes_long_steps())
       member.proven_rate = *trial.plan.boosting.learning_rate;
     // A member that fits more than it could bear alone is steadied by the others.

@@ -10,8 +10,8 @@
 namespace boostbin {
 namespace {
 
-/// A shorter table gives every round all its rows.
-constexpr double least_rows_for_turns = 1e6;
+/// From here on, a turn's sample is large enough for the leaves' values too.
+constexpr double long_table_rows = 1e6;
 
 void choose_rows(SamplingParameters& sampling, double rows, bool is_sparing) {
   constexpr uint32_t least_rows = 200;
@@ -20,7 +20,7 @@ void choose_rows(SamplingParameters& sampling, double rows, bool is_sparing) {
   sampling.sampling.suggest(Sampling::gradient);
   if (*sampling.sampling != Sampling::gradient) return sampling.subsample.suggest(0.8);
   // A quarter is enough to choose the splits, if the leaves then learn from all.
-  sampling.refit_leaves.suggest(is_sparing && rows < least_rows_for_turns);
+  sampling.refit_leaves.suggest(is_sparing && rows < long_table_rows);
   const double most = is_sparing && *sampling.refit_leaves ? 0.25 : 0.5;
   sampling.subsample.suggest(two_digits(std::clamp(200'000 / rows, 0.2, most)));
 }
@@ -47,20 +47,21 @@ void choose_sampling(SamplingParameters& sampling, const Dataset& data, const Ta
   if (!allowance.is_sparing) choose_columns(sampling, data, shape);
 }
 
-void take_turns(Plan& plan, const Problem& problem) {
+void take_turns(Plan& plan, const Problem& problem, const TableShape& shape) {
   SamplingParameters& sampling = plan.sampling;
   if (sampling.row_turns.given() || sampling.subsample.given() ||
       *sampling.sampling != Sampling::gradient || *plan.tree.class_trees == ClassTrees::shared) {
     return;
   }
-  if (problem.training.data.targets.all_rows() < least_rows_for_turns) return;
+  const bool is_long = shape.rows >= long_table_rows;
   const int leaves = *plan.tree.max_leaves > 0 ? std::min(*plan.tree.max_leaves, 1000) : 64;
-  // Each leaf gets about 7,500 drawn rows, from a turn of a quarter to half a million.
   const double drawn = 7500.0 * leaves;
-  const double turn_rows = std::clamp(2 * drawn, 250'000.0, 500'000.0);
+  // A shorter table takes turns only if its classes make a million gradients of them.
+  const double turn_rows = is_long ? std::clamp(2 * drawn, 250'000.0, 500'000.0)
+                                   : std::max(long_table_rows / shape.outputs, drawn);
   sampling.row_turns.suggest(suitable_turns(plan.task, problem, static_cast<uint32_t>(turn_rows)));
   if (*sampling.row_turns == 1) return;
-  sampling.subsample.suggest(two_digits(std::clamp(drawn / turn_rows, 0.3, 0.5)));
+  sampling.subsample.suggest(two_digits(std::clamp(drawn / turn_rows, 0.3, is_long ? 0.5 : 0.3)));
 }
 
 }  // namespace boostbin

@@ -12,8 +12,8 @@ namespace boostbin {
 void choose_sampling(SamplingParameters& sampling, const Dataset& data, const TableShape& shape,
                      const Allowance& allowance);
 
-/// Collective. For the final run on a long table, whose rounds then cost what they would on half a
-/// million rows, or on fewer if the trees are small.
-void take_turns(Plan& plan, const Problem& problem);
+/// Collective. For the final run on a large table, whose rounds then cost what they would on a few
+/// hundred thousand rows.
+void take_turns(Plan& plan, const Problem& problem, const TableShape& shape);
 
 }  // namespace boostbin

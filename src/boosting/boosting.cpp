@@ -111,9 +111,12 @@ Boosted boost(const Plan& plan, const Problem& problem, Device& device, Run purp
       throw;
     }
     if (round_log) round_log->report(run);
-    if (patience > 0 && should_stop_after(round)) break;
+    // Judging every round would cost as much as the gradients of its turn.
+    const bool is_judged = round % *plan.sampling.row_turns == 0 || round == last;
+    if (patience > 0 && is_judged && should_stop_after(round)) break;
     if (round == last || (checkpointed && checkpointed->is_replaying())) continue;
     if (pacer.ends_after(round - first)) {
+      if (patience > 0 && !is_judged) should_stop_after(round);
       if (checkpointed) checkpointed->save(run.model());
       break;
     }

@@ -142,8 +142,11 @@ BatchSize NodeSearcher::batch_for_all_threads(size_t likely) const {
                           static_cast<double>(1 + (root_rows_ * row_cost_))};
 }
 
-void NodeSearcher::give_slot(Child& child) {
-  if (!child.search->may_expand) return;
+void NodeSearcher::give_slot(Family& family) {
+  Child& child = family.built;
+  // To build both children of a small node costs less than to keep its histogram in cold memory.
+  const bool is_small = family.rows * row_cost_ < 2 * first_bins_.back() && cluster_.is_alone();
+  if (!child.search->may_expand || is_small) return;
   child.slot = slots_.acquire();
   if (child.slot == kept_.size())
     kept_.emplace_back(kept_planes_ * first_bins_.back(), Paging::never);
@@ -152,7 +155,7 @@ void NodeSearcher::give_slot(Child& child) {
 std::vector<Split> NodeSearcher::search_families(std::span<Family> families, size_t node_count) {
   // The largest first, so that the batch ends on small tasks. Ranks must keep one order.
   if (cluster_.is_alone()) std::ranges::sort(families, std::greater(), &Family::rows);
-  for (Family& family : families) give_slot(family.built);
+  for (Family& family : families) give_slot(family);
   std::vector<Split> splits(node_count);
   for (size_t first = 0; first < families.size(); first += most_families_) {
     search_together(families.subspan(first, std::min(most_families_, families.size() - first)),

@@ -74,7 +74,7 @@ class NodeSearcher {
   void search_together(std::span<Family> families, std::span<Split> splits);
   void run_jobs(std::span<Job> jobs, size_t rows);
   void run_jobs_across_ranks(std::span<Job> jobs, size_t rows, Child& first);
-  void give_slot(Child& child);
+  void give_slot(Family& family);
   void run(Job& job, size_t part);
   void merge_part(Job& job, const TileHistogram& own);
   void finish(Job& job, const TileHistogram& built);
