@@ -6,6 +6,7 @@
 #include <array>
 #include <vector>
 
+#include "cpu/prefetch.hpp"
 #include "objective/pointwise.hpp"
 
 #undef HWY_TARGET_INCLUDE
@@ -18,8 +19,9 @@
 HWY_BEFORE_NAMESPACE();
 namespace boostbin::cpu::HWY_NAMESPACE {
 
-/// Few enough rows for a stage's results to stay in the first cache for the next.
-constexpr size_t strip_rows = 512;
+/// Few enough rows for a stage's results to stay in the first cache for the next, and for a later
+/// strip's prefetches to be under way all at once.
+constexpr size_t strip_rows = 128;
 
 template <LossKind Kind>
 void pointwise_strip(const double* scores, const double* labels, double parameter, size_t count,
@@ -72,10 +74,13 @@ void gradients_of_rows(const GradientJob& job, const Block& block) {
   for (size_t first = rows.begin; first < rows.end; first += strip_rows) {
     const size_t count = std::min(strip_rows, rows.end - first);
     Gradient* const gradients = job.gradients + block.first_gradient + (first - rows.begin);
+    prefetch_page_ahead(&targets.labels[first], count);
     if (job.losses.front().kind == LossKind::softmax) softmax_strip(job, first, count, gradients);
     for (size_t output = 0; output < job.losses.size(); ++output) {
       const size_t start = (output * targets.labels.size()) + first;
       Gradient* out = gradients + (output * targets.labels.size());
+      prefetch_page_ahead(job.scores + start, count);
+      prefetch_page_ahead(out, count);
       with_loss_kind(job.losses[output].kind, [&]<LossKind Kind>() {
         pointwise_strip<Kind>(job.scores + start, &targets.labels[first],
                               job.losses[output].parameter, count, out);
@@ -105,6 +110,7 @@ size_t sample_strip(RowSampler sampler, const Gradient* gradients, uint32_t firs
   sampler.kind = Kind;
   // A block is quantised only in its turn.
   sampler.turn = {};
+  prefetch_page_ahead(gradients, count);
   std::array<float, strip_rows> factors;
   for (uint32_t index = 0; index < count; ++index) {
     const Gradient plain{gradients[index].first, gradients[index].second};
@@ -163,6 +169,7 @@ RootSums quantise_rows(const Quantiser& shared, const Gradient* gradients, Block
       }
       continue;
     }
+    prefetch_page_ahead(&order.pairs[first], count);
     // A whole strip's pairs go straight to their places.
     const bool whole = kept == count;
     uint32_t* __restrict pairs = whole ? &order.pairs[first] : sampled_pairs.data();

@@ -11,8 +11,8 @@ namespace boostbin::cpu {
 namespace {
 
 /// Rows are fetched from memory this far ahead, and into the first cache only shortly before use.
-constexpr size_t lookahead = 48;
-constexpr size_t near_lookahead = 4;
+constexpr size_t lookahead = 96;
+constexpr size_t near_lookahead = 16;
 constexpr size_t batch_rows = 256;
 
 struct Batch {

@@ -4,6 +4,8 @@
 #include <array>
 #include <vector>
 
+#include "cpu/prefetch.hpp"
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "cpu/leaf_values.cpp"
 #include <hwy/foreach_target.h>
@@ -43,6 +45,7 @@ HWY_INLINE size_t add_from_registers(const SweptTree& tree, const uint8_t* place
   };
   size_t row = 0;
   for (; row + lanes <= scores.size(); row += lanes) {
+    prefetch_page_ahead(&scores[row], lanes);
     const auto bytes = hn::LoadU(hn::Rebind<uint8_t, decltype(words)>(), places + row);
     const auto own =
         hn::IndicesFromVec(words, hn::TableLookupLanes(hn::PromoteTo(words, bytes), deal));
@@ -90,9 +93,10 @@ HWY_INLINE void sum_by_leaf(std::span<const Leaf> leaves, const Gradient* gradie
   thread_local std::vector<std::array<LeafSums, copies>> storage;
   storage.assign(sums.size(), {});
   auto* const parts = storage.data();
-  std::array<LeafSums, 256> addends;
+  std::array<LeafSums, 128> addends;
   for (size_t first = 0; first < leaves.size(); first += addends.size()) {
     const size_t count = std::min(addends.size(), leaves.size() - first);
+    prefetch_page_ahead(gradients + first, count);
     for (size_t row = 0; row < count; ++row) {
       const Gradient gradient{gradients[first + row].first, gradients[first + row].second};
       const LeafSums addend = LeafSums::of(gradient, scales);

@@ -7,6 +7,7 @@
 #include <cstdint>
 #include <span>
 
+#include "cpu/prefetch.hpp"
 #include "tree/leaf_sums.hpp"
 
 namespace boostbin::cpu {
@@ -14,7 +15,10 @@ namespace boostbin::cpu {
 inline void add_leaf_values(std::span<const uint32_t> leaves, const double* values,
                             double* __restrict scores) {
 #pragma GCC unroll 4
-  for (size_t row = 0; row < leaves.size(); ++row) scores[row] += values[leaves[row]];
+  for (size_t row = 0; row < leaves.size(); ++row) {
+    prefetch_page_ahead(scores + row);
+    scores[row] += values[leaves[row]];
+  }
 }
 
 /// Each row's place in a tree, and each place's value.

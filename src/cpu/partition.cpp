@@ -7,6 +7,8 @@
 #include <array>
 #include <vector>
 
+#include "cpu/prefetch.hpp"
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "cpu/partition.cpp"
 #include <hwy/foreach_target.h>
@@ -54,8 +56,13 @@ HWY_INLINE hn::Vec<Batch> load_symbols(const RowTest& test, const BlockRow* rows
 /// Writes a byte for each batch of `rows`, with a bit set for each row that goes left.
 template <uint32_t Bits>
 HWY_INLINE void find_sides(const RowTest& test, const BlockRow* rows, std::span<uint8_t> sides) {
+  const auto prefetch = [&]() HWY_ATTR {
+    prefetch_page_ahead(test.symbols + (size_t{rows[0]} * Bits / 8));
+    prefetch_page_ahead(rows);
+  };
   if (test.right_symbols.size() == 0) {
     for (uint8_t& byte : sides) {
+      prefetch();
       size_t bits = 0;
 #pragma GCC unroll 8
       for (size_t lane = batch; lane > 0; --lane)
@@ -69,6 +76,7 @@ HWY_INLINE void find_sides(const RowTest& test, const BlockRow* rows, std::span<
   const auto first = hn::Set(lanes, test.right_symbols.begin);
   const auto last = hn::Set(lanes, test.right_symbols.size() - 1);
   for (uint8_t& byte : sides) {
+    prefetch();
     const auto past_first = hn::Sub(load_symbols<Bits>(test, rows), first);
     hn::StoreMaskBits(lanes, hn::Gt(past_first, last), &byte);
     rows += batch;
@@ -129,6 +137,7 @@ template <uint32_t Bits>
 void label(const RowTest test, std::span<const BlockRow> rows, uint32_t right, uint32_t* leaves) {
 #pragma GCC unroll 4
   for (const BlockRow row : rows) {
+    prefetch_page_ahead(test.symbols + (size_t{row} * Bits / 8));
     leaves[row] = right - test.side<Bits>(row);
   }
 }
