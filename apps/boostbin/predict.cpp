@@ -2,7 +2,6 @@
 #include <malloc.h>
 #include <sys/mman.h>
 
-#include <cstdint>
 #include <cstdlib>
 #include <memory>
 #include <optional>
@@ -28,12 +27,9 @@ void prepare_heap() {
   constexpr int bytes = 6 * huge_page;
   mallopt(M_MMAP_THRESHOLD, 2 * bytes);
   mallopt(M_TRIM_THRESHOLD, 4 * bytes);
-  static void* kept = std::malloc(bytes + huge_page);
-  if (kept == nullptr) return;
-  const size_t gap = huge_page - (reinterpret_cast<uintptr_t>(kept) % huge_page);
-  madvise(static_cast<char*>(kept) + gap, bytes, MADV_HUGEPAGE);
-  // All is freed but the small pages before the first huge one, which would be used first.
-  if (void* const shorter = std::realloc(kept, gap)) kept = shorter;
+  void* const stretch = std::aligned_alloc(huge_page, bytes);
+  madvise(stretch, bytes, MADV_HUGEPAGE);
+  std::free(stretch);
 #endif
 }
 

@@ -91,30 +91,23 @@ void ColumnSketch::add_again(const SketchCells& cells, const SketchLimits& limit
     return shrink_to(limits.capacity);
   }
   if (floor_ > 0) leave_out_extremes(cells);
-  const size_t before = values_.size();
-  values_.resize(before + cells.values.size());
+  size_t size = values_.size();
+  values_.resize(size + cells.values.size());
   levels_.resize(values_.size());
   if (cells.weights != nullptr) weights_.resize(values_.size());
-  const size_t size = keep_sampled(cells, before);
+  // Writing every cell and advancing past those kept avoids a branch that cannot be predicted.
+  const PriorityLevel floor = floor_;
+  for (size_t index = 0; index < cells.values.size(); ++index) {
+    values_[size] = cells.values[index];
+    levels_[size] = cells.levels[index];
+    if (cells.weights != nullptr) weights_[size] = cells.weights[index];
+    size += static_cast<size_t>(cells.levels[index] >= floor) &
+            static_cast<size_t>(is_stored(cells.values[index]));
+  }
   values_.resize(size);
   levels_.resize(size);
   if (cells.weights != nullptr) weights_.resize(size);
   shrink_to(limits.capacity);
-}
-
-size_t ColumnSketch::keep_sampled(const SketchCells cells, size_t size) {
-  float* const values = values_.data();
-  PriorityLevel* const levels = levels_.data();
-  float* const weights = weights_.data();
-  const PriorityLevel floor = floor_;
-  // Writing every cell and advancing past those kept avoids a branch that cannot be predicted.
-  for (size_t index = 0; index < cells.values.size(); ++index) {
-    const float value = values[size] = cells.values[index];
-    const PriorityLevel level = levels[size] = cells.levels[index];
-    if (cells.weights != nullptr) weights[size] = cells.weights[index];
-    size += static_cast<size_t>(level >= floor) & static_cast<size_t>(is_stored(value));
-  }
-  return size;
 }
 
 void ColumnSketch::leave_out(float value, float weight) {
@@ -139,10 +132,8 @@ void ColumnSketch::leave_out_extremes(const SketchCells& cells) {
                  static_cast<uint32_t>(value != 0);
     }
     for (size_t index = begin; extreme != 0 && index < end; ++index) {
-      const float value = cells.values[index];
-      if ((value > high || value < low) && cells.levels[index] < floor_ && is_stored(value)) {
-        leave_out(value, cells.weight(index));
-      }
+      if (cells.levels[index] >= floor_ || !is_stored(cells.values[index])) continue;
+      leave_out(cells.values[index], cells.weight(index));
     }
   }
 }
@@ -156,9 +147,16 @@ void ColumnSketch::shrink_to(size_t capacity) {
 }
 
 void ColumnSketch::drop_below_floor() {
-  const SketchCells cells{values_, levels_.data(), weights_.empty() ? nullptr : weights_.data()};
-  leave_out_extremes(cells);
-  const size_t size = keep_sampled(cells, 0);
+  size_t size = 0;
+  const PriorityLevel floor = floor_;
+  for (size_t index = 0; index < values_.size(); ++index) {
+    const PriorityLevel level = levels_[index];
+    values_[size] = values_[index];
+    levels_[size] = level;
+    if (!weights_.empty()) weights_[size] = weights_[index];
+    if (level < floor) leave_out(values_[index], weights_.empty() ? 1 : weights_[index]);
+    size += level >= floor ? 1 : 0;
+  }
   values_.resize(size);
   levels_.resize(size);
   if (!weights_.empty()) weights_.resize(size);

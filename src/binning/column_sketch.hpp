@@ -84,8 +84,6 @@ class alignas(64) ColumnSketch {
   void count(std::span<const float> values, uint32_t bins);
   void shrink_to(size_t capacity);
   void drop_below_floor();
-  /// Writes the cells that belong in the sample from place `size` on, and returns where they end.
-  size_t keep_sampled(SketchCells cells, size_t size);
   void leave_out(float value, float weight);
   void leave_out_extremes(const SketchCells& cells);
   /// Removes the sample's entries that lie where every entry is known, and returns all those known.

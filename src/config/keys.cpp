@@ -347,9 +347,7 @@ std::vector<Key> machine_keys(MachineParameters& machine) {
 }  // namespace
 
 std::vector<Key> keys_of(Parameters& parameters) {
-  constexpr size_t room = 100;
   std::vector<Key> keys;
-  keys.reserve(room);
   const auto add = [&](std::string_view group, const std::vector<Key>& members) {
     for (const Key& key : members) keys.emplace_back(key).group = group;
   };
