@@ -5,14 +5,11 @@
 #include <utility>
 
 #include "automatic/portfolio.hpp"
+#include "automatic/tree_size.hpp"
 #include "automatic/two_digits.hpp"
 
 namespace boostbin {
 namespace {
-
-double leaves_of(const FinalMember& member) {
-  return *member.plan.tree.max_leaves > 0 ? *member.plan.tree.max_leaves : 64;
-}
 
 double affordable_rounds(const FinalMember& member, const FinalRun& run) {
   const double work = run.allowance.final_work * member.plan.weight / (1 + run.refits);
@@ -21,7 +18,7 @@ double affordable_rounds(const FinalMember& member, const FinalRun& run) {
   // If long steps were needed, each column may say something, and wants a few splits of its own.
   const double splits = member.proven_rate > 0 ? 3 * static_cast<double>(run.columns) : 0;
   const double least = 400 * std::min(run.allowance.thoroughness, 1.0);
-  return std::max(std::clamp(splits / leaves_of(member), rounds, 2.5 * rounds), least);
+  return std::max(std::clamp(splits / leaves_of(member.plan.tree), rounds, 2.5 * rounds), least);
 }
 
 /// The rounds that a run would like, as far as a large table allows.
@@ -34,7 +31,7 @@ double allowed_rounds(double wanted, const FinalMember& member, const FinalRun& 
 /// score and to grow. A blend averages its members' noise away, so a light one needs fewer.
 double usual_rounds_for(const FinalMember& member, const FinalRun& run) {
   const TreeParameters& tree = member.plan.tree;
-  const double leaves = leaves_of(member);
+  const double leaves = leaves_of(tree);
   const double width = std::max(static_cast<double>(run.columns) / 50, 1.0);
   const double trees = *tree.class_trees == ClassTrees::shared ? 1 : member.shape.outputs;
   const double thoroughness = run.allowance.thoroughness;

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <vector>
 
+#include "automatic/tree_size.hpp"
 #include "automatic/two_digits.hpp"
 #include "features/suitable_turns.hpp"
 
@@ -13,16 +14,18 @@ namespace {
 /// From here on, a turn's sample is large enough for the leaves' values too.
 constexpr double long_table_rows = 1e6;
 
-void choose_rows(SamplingParameters& sampling, double rows, bool is_sparing) {
+double usual_fraction(double rows) { return two_digits(std::clamp(200'000 / rows, 0.2, 0.5)); }
+
+void choose_rows(SamplingParameters& sampling, double rows) {
   constexpr uint32_t least_rows = 200;
   // A fraction given by itself means the even draw that it means elsewhere.
   if (rows < least_rows || sampling.subsample.given()) return;
   sampling.sampling.suggest(Sampling::gradient);
-  if (*sampling.sampling != Sampling::gradient) return sampling.subsample.suggest(0.8);
-  // A quarter is enough to choose the splits, if the leaves then learn from all.
-  sampling.refit_leaves.suggest(is_sparing && rows < long_table_rows);
-  const double most = is_sparing && *sampling.refit_leaves ? 0.25 : 0.5;
-  sampling.subsample.suggest(two_digits(std::clamp(200'000 / rows, 0.2, most)));
+  sampling.subsample.suggest(*sampling.sampling == Sampling::gradient ? usual_fraction(rows) : 0.8);
+}
+
+bool is_draw_open(const SamplingParameters& sampling) {
+  return !sampling.subsample.given() && *sampling.sampling == Sampling::gradient;
 }
 
 void choose_columns(SamplingParameters& sampling, const Dataset& data, const TableShape& shape) {
@@ -42,20 +45,30 @@ void choose_columns(SamplingParameters& sampling, const Dataset& data, const Tab
 
 void choose_sampling(SamplingParameters& sampling, const Dataset& data, const TableShape& shape,
                      const Allowance& allowance) {
-  choose_rows(sampling, shape.rows, allowance.is_sparing);
+  choose_rows(sampling, shape.rows);
   // Where rounds are dear and histograms are their cost, a node had better search them all.
   if (!allowance.is_sparing) choose_columns(sampling, data, shape);
 }
 
+void thin_sample(Plan& plan, double rows) {
+  SamplingParameters& sampling = plan.sampling;
+  if (!is_draw_open(sampling) || rows >= long_table_rows ||
+      *plan.boosting.booster == Booster::forest)
+    return;
+  // With fewer rows for a leaf, splits on columns of noise win too often.
+  const double enough = two_digits(std::max(2500 * leaves_of(plan.tree) / rows, 0.25));
+  sampling.refit_leaves.suggest(enough < 0.5);
+  sampling.subsample.suggest(std::min(usual_fraction(rows), *sampling.refit_leaves ? enough : 1));
+}
+
 void take_turns(Plan& plan, const Problem& problem, const TableShape& shape) {
   SamplingParameters& sampling = plan.sampling;
-  if (sampling.row_turns.given() || sampling.subsample.given() ||
-      *sampling.sampling != Sampling::gradient || *plan.tree.class_trees == ClassTrees::shared) {
+  if (sampling.row_turns.given() || !is_draw_open(sampling) ||
+      *plan.tree.class_trees == ClassTrees::shared) {
     return;
   }
   const bool is_long = shape.rows >= long_table_rows;
-  const int leaves = *plan.tree.max_leaves > 0 ? std::min(*plan.tree.max_leaves, 1000) : 64;
-  const double drawn = 7500.0 * leaves;
+  const double drawn = 7500 * leaves_of(plan.tree);
   // A shorter table takes turns only if its classes make a million gradients of them.
   const double turn_rows = is_long ? std::clamp(2 * drawn, 250'000.0, 500'000.0)
                                    : std::max(long_table_rows / shape.outputs, drawn);

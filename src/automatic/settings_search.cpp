@@ -45,7 +45,7 @@ class SettingsSearch {
 
   /// Where thousands of columns each say a little, short steps would never get to the end.
   void speed_up_if_long() {
-    if (!best_->is_far_from_end()) return;
+    if (!best_->is_far_from_end() || best_->takes_long_steps()) return;
     Plan candidate = plan_;
     candidate.boosting.learning_rate = long_step_rate;
     // Or leaves of a few rows would take long steps too.
@@ -79,7 +79,7 @@ class SettingsSearch {
     keep_if_better(candidate);
   }
 
-  void find_tree_size(size_t start, size_t columns) {
+  void find_tree_size(size_t start, bool climbs_first) {
     sizes_ = {best_};
     const auto is_better = [&](size_t place) {
       Plan candidate = plan_;
@@ -89,13 +89,8 @@ class SettingsSearch {
       sizes_.push_back(trial);
       return trial->loss < best_->loss && keep(candidate, trial);
     };
-    const bool has_many_columns = columns > tree_sizes[start] * best_->rounds_run;
-    // On a large table, smaller trees are much cheaper to try, unless it has more columns than the
-    // trial had splits.
-    const bool is_sparing = trials_.allowance().is_sparing;
-    const size_t lowest = is_sparing ? least_sparing_size : 0;
+    const size_t lowest = trials_.allowance().is_sparing ? least_sparing_size : 0;
     size_t place = start;
-    const bool climbs_first = !is_sparing || has_many_columns;
     for (const bool climbs : {climbs_first, !climbs_first}) {
       while (climbs && place + 1 < tree_sizes.size() && is_better(place + 1)) ++place;
       while (!climbs && place > lowest && is_better(place - 1)) --place;
@@ -171,17 +166,22 @@ std::vector<const Trial*> search_single_model(Plan plan, const Problem& problem,
   search.try_without_growing_columns();
   if (*boosting.effort != Effort::fast) search.slow_down_if_short(least_rate);
   search.try_splitting(problem.start.schema);
+  const bool is_sparing = trials.allowance().is_sparing;
+  const bool may_speed_up = is_sparing && least_rate == 0;
+  const bool has_more_columns_than_splits =
+      problem.start.schema.columns.size() > tree_sizes[start] * search.best().rounds_run;
+  // Long steps are then likely, and bear smaller trees than short ones would choose.
+  if (may_speed_up && has_more_columns_than_splits) search.speed_up_if_long();
   if (leaves_are_open(plan.tree)) {
     const bool stopped_at_once = search.best().distance() < least_distance;
-    search.find_tree_size(start, problem.start.schema.columns.size());
+    // On a large table, smaller trees are much cheaper to try.
+    search.find_tree_size(start, !is_sparing || has_more_columns_than_splits);
     const double judged =
         scale.effective_rows * trials.rows() / problem.training.data.targets.all_rows();
     if (judged < scarce_rows || stopped_at_once) search.prefer_small_trees(judged);
   }
-  if (trials.allowance().is_sparing) {
-    if (least_rate == 0) search.speed_up_if_long();
-    search.try_shrinking_small_leaves(scale.unit);
-  }
+  if (may_speed_up && !has_more_columns_than_splits) search.speed_up_if_long();
+  if (is_sparing) search.try_shrinking_small_leaves(scale.unit);
   return search.candidates();
 }
 

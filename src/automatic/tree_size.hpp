@@ -21,6 +21,11 @@ inline bool leaves_are_open(const TreeParameters& tree) {
   return !tree.max_leaves.given() && (!tree.max_depth.given() || *tree.max_depth == 0);
 }
 
+/// A typical number stands in where only the depth is limited.
+inline double leaves_of(const TreeParameters& tree) {
+  return *tree.max_leaves > 0 ? *tree.max_leaves : 64;
+}
+
 inline void choose_leaves(TreeParameters& tree, int leaves) {
   if (!leaves_are_open(tree)) return;
   tree.max_leaves.suggest(leaves);

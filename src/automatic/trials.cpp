@@ -4,6 +4,7 @@
 #include <cmath>
 #include <exception>
 
+#include "automatic/sampling.hpp"
 #include "automatic/tree_size.hpp"
 #include "base/portable_math.hpp"
 #include "boosting/fold_runner.hpp"
@@ -138,6 +139,9 @@ Trial Trials::planned(const Plan& plan) {
   Trial trial{.plan = plan, .shape = shape_of(prepared(plan).front().training.data, outputs_)};
   // A metric of the user's, such as accuracy, may move in steps too coarse to steer by.
   trial.plan.task.metric = Names();
+  TableShape all = trial.shape;
+  all.rows = problem_.training.data.targets.all_rows();
+  if (allowance_.is_sparing) thin_sample(trial.plan, all.rows);
   // No trial takes over half of the allowance, unless it would then say nothing.
   const double affordable = std::max(allowance_.search_work / (2 * work_of(trial, 1)), 80.0);
   double rounds = *plan.boosting.rounds;
@@ -145,9 +149,8 @@ Trial Trials::planned(const Plan& plan) {
     // There the final run is short of work too, so each size of tree gets the same.
     Plan smallest = plan;
     choose_leaves(smallest.tree, tree_sizes[least_sparing_size]);
-    TableShape all = trial.shape;
-    all.rows = problem_.training.data.targets.all_rows();
-    rounds *= std::clamp(round_work(smallest, all) / round_work(plan, all), 0.4, 1.0);
+    thin_sample(smallest, all.rows);
+    rounds *= std::clamp(round_work(smallest, all) / round_work(trial.plan, all), 0.4, 1.0);
   }
   trial.plan.boosting.rounds = static_cast<int>(std::min(rounds, affordable));
   return trial;

@@ -37,6 +37,20 @@ class Continuing : public testing::Test {
   std::string train = "train --data d.csv --label y --ignore hit,grade --subsample 0.5 ";
 };
 
+TEST_F(Continuing, InTurnsTheBestRoundEndsACycleOrTheRun) {
+  const std::string job = train + "--valid v.csv --row-turns 4 --early-stopping 10 --json ";
+  const std::string stopped = space.output_of(job + "--learning-rate 0.5 --rounds 200");
+  EXPECT_LT(json_number(stopped, "rounds"), 150);
+  EXPECT_EQ(static_cast<int>(json_number(stopped, "rounds")) % 4, 0);
+  EXPECT_EQ(json_number(stopped, "rmse"),
+            json_number(space.output_of("eval model.bin v.csv --json"), "rmse"));
+  EXPECT_EQ(json_number(space.output_of(job + "--learning-rate 0.1 --rounds 7"), "rounds"), 7);
+  EXPECT_EQ(
+      json_number(space.output_of(job + "--learning-rate 0.1 --rounds 9 --work-limit rounds:3"),
+                  "rounds"),
+      3);
+}
+
 TEST_F(Continuing, TheBestRoundIsSavedWhetherOrNotTheStopFires) {
   const std::string job =
       train + "--valid v.csv --learning-rate 0.5 --metric rmse --json --rounds 60 ";
