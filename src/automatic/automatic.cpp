@@ -195,16 +195,15 @@ class Chooser {
     const double growth = std::sqrt(shape_.rows / trial_rows);
     const bool is_sparing = final_run_.allowance.is_sparing;
     const bool grows = !is_cautious() && leaves_are_open(plan_.tree);
-    const bool takes_long_steps = is_sparing && trial.takes_long_steps();
     // The smallest on offer might have been smaller still.
     const bool keeps_size =
         is_sparing && *trial.plan.tree.max_leaves == tree_sizes[least_sparing_size];
     // Larger trees cost a large table rounds, and so suit it only if it is short of splits.
-    const double sparing_growth = takes_long_steps ? std::max(growth, 1.5) : 1.5;
+    const double sparing_growth = trial.takes_long_steps ? std::max(growth, 1.5) : 1.5;
     if (grows && !keeps_size)
       scale_leaves(member.plan.tree, is_sparing ? sparing_growth : 1.5 * growth);
     if (is_sparing) take_turns(member.plan, problem_, shape_);
-    if (takes_long_steps) member.proven_rate = *trial.plan.boosting.learning_rate;
+    if (trial.takes_long_steps) member.proven_rate = *trial.plan.boosting.learning_rate;
     // A member that fits more than it could bear alone is steadied by the others.
     const double boldness = weighted.weight < 1 ? 1.25 : 1;
     // A trial that stops at once may only have had unlucky rows, and a few small trees do no harm.

@@ -71,7 +71,8 @@ void hasten(BoostingParameters& boosting, uint32_t percent) {
   if (percent == 100 || boosting.rounds.given()) return;
   const double fraction = percent / 100.0;
   boosting.rounds.suggest(static_cast<int>(std::ceil(*boosting.rounds * fraction)));
-  boosting.learning_rate.suggest(two_digits(std::min(*boosting.learning_rate / fraction, 0.4)));
+  const double rate = *boosting.learning_rate;
+  boosting.learning_rate.suggest(two_digits(std::max(rate, std::min(rate / fraction, 0.4))));
 }
 
 }  // namespace

@@ -68,13 +68,13 @@ void take_turns(Plan& plan, const Problem& problem, const TableShape& shape) {
     return;
   }
   const bool is_long = shape.rows >= long_table_rows;
-  const double drawn = 7500 * leaves_of(plan.tree);
+  const double drawn = std::min(7500 * leaves_of(plan.tree), shape.rows);
   // A shorter table takes turns only if its classes make a million gradients of them.
   const double turn_rows = is_long ? std::clamp(2 * drawn, 250'000.0, 500'000.0)
                                    : std::max(long_table_rows / shape.outputs, drawn);
   sampling.row_turns.suggest(suitable_turns(plan.task, problem, static_cast<uint32_t>(turn_rows)));
   if (*sampling.row_turns == 1) return;
-  sampling.subsample.suggest(two_digits(std::clamp(drawn / turn_rows, 0.3, is_long ? 0.5 : 0.3)));
+  sampling.subsample.suggest(is_long ? two_digits(std::clamp(drawn / turn_rows, 0.3, 0.5)) : 0.3);
 }
 
 }  // namespace boostbin

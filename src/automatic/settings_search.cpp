@@ -45,7 +45,7 @@ class SettingsSearch {
 
   /// Where thousands of columns each say a little, short steps would never get to the end.
   void speed_up_if_long() {
-    if (!best_->is_far_from_end() || best_->takes_long_steps()) return;
+    if (!best_->is_far_from_end() || best_->takes_long_steps) return;
     Plan candidate = plan_;
     candidate.boosting.learning_rate = long_step_rate;
     // Or leaves of a few rows would take long steps too.
@@ -56,7 +56,7 @@ class SettingsSearch {
   /// Among many rows, a leaf of few is mostly chance, however many that is by the usual `l2`.
   void try_shrinking_small_leaves(double row_hessian) {
     const TreeParameters& tree = plan_.tree;
-    if (tree.l2.given() || *tree.max_leaves == 0 || best_->takes_long_steps()) return;
+    if (tree.l2.given() || *tree.max_leaves == 0 || best_->takes_long_steps) return;
     const double l2 = 0.05 * best_->shape.rows * row_hessian / *tree.max_leaves;
     if (l2 < 4 * *tree.l2) return;
     Plan candidate = plan_;

@@ -21,9 +21,10 @@ inline bool leaves_are_open(const TreeParameters& tree) {
   return !tree.max_leaves.given() && (!tree.max_depth.given() || *tree.max_depth == 0);
 }
 
-/// A typical number stands in where only the depth is limited.
+/// Where only the depth is limited, a tree is about half full.
 inline double leaves_of(const TreeParameters& tree) {
-  return *tree.max_leaves > 0 ? *tree.max_leaves : 64;
+  if (*tree.max_leaves > 0) return *tree.max_leaves;
+  return *tree.max_depth > 0 ? std::ldexp(0.5, *tree.max_depth) : tree_sizes.back();
 }
 
 inline void choose_leaves(TreeParameters& tree, int leaves) {

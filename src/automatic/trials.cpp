@@ -88,6 +88,7 @@ Trials::Trials(const Plan& plan, const Problem& problem, const GradientScale& sc
     : problem_(problem),
       task_(plan.task),
       seed_(*plan.boosting.seed),
+      is_rate_given_(plan.boosting.learning_rate.given()),
       outputs_(scale.outputs),
       allowance_(allowance),
       device_(device),
@@ -139,6 +140,7 @@ Trial Trials::planned(const Plan& plan) {
   Trial trial{.plan = plan, .shape = shape_of(prepared(plan).front().training.data, outputs_)};
   // A metric of the user's, such as accuracy, may move in steps too coarse to steer by.
   trial.plan.task.metric = Names();
+  trial.takes_long_steps = !is_rate_given_ && *plan.boosting.learning_rate == long_step_rate;
   TableShape all = trial.shape;
   all.rows = problem_.training.data.targets.all_rows();
   if (allowance_.is_sparing) thin_sample(trial.plan, all.rows);

@@ -40,15 +40,14 @@ struct Trial {
   TableShape shape;
   /// Of `Trials::held_out`, at the best round.
   RowVector<double> margins;
+  /// Whether its rate is `long_step_rate` by `auto`'s own choice.
+  bool takes_long_steps = false;
 
   /// Rounds times rate, which is about the same at any small rate.
   [[nodiscard]] double distance() const { return rounds * *plan.boosting.learning_rate; }
   /// Whether the loss was still falling fast in the last round.
   [[nodiscard]] bool is_far_from_end() const {
     return rounds > 1.5 * static_cast<double>(rounds_run);
-  }
-  [[nodiscard]] bool takes_long_steps() const {
-    return *plan.boosting.learning_rate == long_step_rate;
   }
   /// A model that has gone less far is not like the one whose `margins` these are.
   [[nodiscard]] double least_like_distance() const;
@@ -97,6 +96,7 @@ class Trials {
   const Problem& problem_;
   TaskParameters task_;
   int64_t seed_;
+  bool is_rate_given_;
   size_t outputs_;
   Allowance allowance_;
   Device& device_;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "automatic/tree_size.hpp"
 #include "base/portable_math.hpp"
 
 namespace boostbin {
@@ -29,8 +30,7 @@ TableShape shape_of(const Dataset& data, size_t outputs) {
 double round_work(const Plan& plan, const TableShape& shape) {
   const TreeParameters& tree = plan.tree;
   const SamplingParameters& sampling = plan.sampling;
-  const double wanted = *tree.max_leaves > 0 ? *tree.max_leaves : std::ldexp(0.5, *tree.max_depth);
-  const double leaves = std::max(std::min(wanted, shape.rows / 8), 2.0);
+  const double leaves = std::max(std::min(leaves_of(tree), shape.rows / 8), 2.0);
   const double depth = portable_log(leaves) / portable_log(2.0);
   const double cells = *sampling.subsample * *sampling.colsample_tree * shape.cells;
   const double bins = *sampling.colsample_tree * shape.bins;

@@ -99,6 +99,7 @@ Boosted boost(const Plan& plan, const Problem& problem, Device& device, Run purp
   // A continued model may be best as it is.
   if (patience > 0 && (first > 0 || last == 0)) should_stop_after(first);
 
+  const size_t turns = *plan.sampling.row_turns;
   TreeMemory memory(last);
   for (size_t round = first + 1; round <= last; ++round) {
     try {
@@ -111,8 +112,9 @@ Boosted boost(const Plan& plan, const Problem& problem, Device& device, Run purp
       throw;
     }
     if (round_log) round_log->report(run);
-    // Judging every round would cost as much as the gradients of its turn.
-    const bool is_judged = round % *plan.sampling.row_turns == 0 || round == last;
+    // In turns, judging every round would cost as much as its gradients. Early rounds differ more.
+    const size_t gap = std::min({turns, patience, 1 + ((round - first) / 32)});
+    const bool is_judged = round >= stopping.latest_round() + gap || round == last;
     if (patience > 0 && is_judged && should_stop_after(round)) break;
     if (round == last || (checkpointed && checkpointed->is_replaying())) continue;
     if (pacer.ends_after(round - first)) {

@@ -206,7 +206,7 @@ Tree BoostingRun::grow_output(Backend& backend, size_t output, RandomKey key) co
   Grown grown = grow(backend, output, key, tree_plan);
   const StageTimer timer("leaves and scores");
   if (objective_->refits_leaves()) {
-    refit_leaves(backend, output, grown);
+    refit_by_objective(backend, output, grown);
   } else if (*plan_.sampling.refit_leaves && *plan_.sampling.subsample < 1) {
     adopt_steps(grown,
                 steps_of_all_rows(backend, grown.tree, tree_plan.quantiser, plan_.tree,
@@ -232,7 +232,7 @@ void BoostingRun::add_to_scores(Backend& backend, GrownTree tree,
   backend.finish_shared_tree(tree, class_values);
 }
 
-void BoostingRun::refit_leaves(Backend& backend, size_t output, Grown& grown) const {
+void BoostingRun::refit_by_objective(Backend& backend, size_t output, Grown& grown) const {
   std::vector<double> steps(grown.tree.size());
   if (is_forest()) {
     objective_->refit_leaves(output,

@@ -64,7 +64,7 @@ class BoostingRun {
   void grow_outputs(RandomKey key, std::span<Tree> trees);
   Tree grow_shared(RandomKey key);
   void add_to_scores(Backend& backend, GrownTree tree, std::vector<float> class_values) const;
-  void refit_leaves(Backend& backend, size_t output, Grown& grown) const;
+  void refit_by_objective(Backend& backend, size_t output, Grown& grown) const;
   void correct_steps(StepCorrection correct, GrownTree& tree) const;
   [[nodiscard]] bool is_forest() const { return *plan_.boosting.booster == Booster::forest; }
   [[nodiscard]] bool shares_trees() const {

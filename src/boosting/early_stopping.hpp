@@ -36,6 +36,7 @@ class EarlyStopping {
     return latest_round_ - best_round_ >= patience_(best_round_);
   }
   [[nodiscard]] size_t best_round() const { return best_round_; }
+  [[nodiscard]] size_t latest_round() const { return latest_round_; }
 
  private:
   Patience patience_;

@@ -30,6 +30,7 @@ HWY_INLINE void encode_categories(const uint8_t* bins, Symbol part, int8_t* __re
 /// Works on a whole strip, so it reads into the padding after a column's last row.
 void encode_strip(const DenseColumn& column, size_t first_row, const FeatureBins& feature,
                   const BinSweep::Part& part, SweepColumns& columns) {
+  static_assert(sweep_rows * sizeof(Bin) <= buffer_padding);
   const uint32_t bits = column.bits();
   const uint8_t* bins = column.bytes().data() + (first_row * bits / 8);
   // The processor follows too few columns at once to fetch them by itself.

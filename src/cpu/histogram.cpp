@@ -123,6 +123,7 @@ void add_sparse(const uint64_t* starts, const Cell* entries, Batch batch,
       for (size_t place = 0; place < group; ++place) cells[next[place]] += addend;
     }
     // Adding nothing to the next row's first cells costs less than a branch that is not foreseen.
+    // After the last row, those are the padding's zeros.
     for (size_t place = 0; place < group - 1; ++place) {
       cells[next[place]] += addend & -static_cast<uint64_t>(place < left);
     }

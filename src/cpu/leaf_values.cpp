@@ -13,9 +13,10 @@
 
 HWY_BEFORE_NAMESPACE();
 namespace boostbin::cpu::HWY_NAMESPACE {
-namespace hn = hwy::HWY_NAMESPACE;
 
 #if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX2
+
+namespace hn = hwy::HWY_NAMESPACE;
 
 /// A small tree's values lie in two registers, as their low and high words, and one shuffle of each
 /// looks up a register of rows. Returns the rows done.

@@ -1,7 +1,9 @@
 #include "features/suitable_turns.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
+#include <numeric>
 #include <span>
 #include <vector>
 
@@ -37,6 +39,35 @@ bool turns_agree(std::span<const Gradient> gradients, const Targets& targets, ui
   return true;
 }
 
+/// Whether the turns have like shares of the common categories. In a file that is grouped by one,
+/// each tree would learn from only some of them, and undo what the others had learnt.
+bool categories_are_spread(const Dataset& data, size_t feature, uint32_t turns) {
+  const FeatureBins& bins = data.bins.features()[feature];
+  if (!bins.categorical || bins.sparse) return true;
+  const uint32_t rows = data.targets.all_rows();
+  const Turn turn = Turn::of_round(0, turns, rows, data.targets.shard.rows_before);
+  std::vector<int64_t> counts(size_t{bins.count} * turns);
+  std::array<Bin, 4096> strip{};
+  for (uint32_t first = 0; first < data.bins.rows; first += strip.size()) {
+    const auto some =
+        std::span(strip).first(std::min<size_t>(strip.size(), data.bins.rows - first));
+    data.bins.columns[feature].read(first, some);
+    for (uint32_t row = first; const size_t bin : some)
+      ++counts[(bin * turns) + turn.number_of(row++)];
+  }
+  data.targets.cluster().allreduce(std::span(counts));
+
+  double misplaced = 0;
+  for (size_t bin = 0; bin < bins.count; ++bin) {
+    const std::span own = std::span(counts).subspan(bin * turns, turns);
+    const double all = std::accumulate(own.begin(), own.end(), 0.0);
+    if (1000 * all < rows) continue;
+    for (const int64_t count : own)
+      misplaced += std::max(static_cast<double>(count) - (all / turns), 0.0);
+  }
+  return misplaced < 0.25 * rows;
+}
+
 }  // namespace
 
 int suitable_turns(const TaskParameters& task, const Problem& problem, uint32_t turn_rows) {
@@ -48,6 +79,9 @@ int suitable_turns(const TaskParameters& task, const Problem& problem, uint32_t 
                         ->pointwise_losses()
                         .empty()) {
     return 1;
+  }
+  for (size_t feature = 0; feature < problem.training.data.bins.features().size(); ++feature) {
+    if (!categories_are_spread(problem.training.data, feature, turns)) return 1;
   }
   const FirstGradients gradients(task, problem);
   const auto agrees = [&](const auto& output) { return turns_agree(output, targets, turns); };

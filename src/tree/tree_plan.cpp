@@ -104,10 +104,9 @@ size_t count_blurred(std::span<const Gradient> rows, const Quantiser& quantiser,
 }  // namespace
 
 std::vector<uint32_t> probe_rows(uint32_t rows, const SamplingParameters& sampling, RandomKey key) {
-  // One thread works through the probe, which a short round would feel.
-  const bool is_short = *sampling.row_turns > 1 || *sampling.refit_leaves;
-  const uint32_t wanted =
-      uses_mvs(sampling) ? std::clamp(rows / (is_short ? 512 : 64), 1024U, 8192U) : least_probe;
+  // One thread works through the probe, which the short round of a turn would feel.
+  const uint32_t share = *sampling.row_turns > 1 ? 512 : 64;
+  const uint32_t wanted = uses_mvs(sampling) ? std::clamp(rows / share, 1024U, 8192U) : least_probe;
   const uint64_t count = std::min(rows, wanted);
   const RandomKey draws = key.child(Purpose::probe);
   std::vector<uint32_t> chosen(count);

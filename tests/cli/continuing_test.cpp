@@ -37,18 +37,21 @@ class Continuing : public testing::Test {
   std::string train = "train --data d.csv --label y --ignore hit,grade --subsample 0.5 ";
 };
 
-TEST_F(Continuing, InTurnsTheBestRoundEndsACycleOrTheRun) {
-  const std::string job = train + "--valid v.csv --row-turns 4 --early-stopping 10 --json ";
-  const std::string stopped = space.output_of(job + "--learning-rate 0.5 --rounds 200");
-  EXPECT_LT(json_number(stopped, "rounds"), 150);
-  EXPECT_EQ(static_cast<int>(json_number(stopped, "rounds")) % 4, 0);
-  EXPECT_EQ(json_number(stopped, "rmse"),
-            json_number(space.output_of("eval model.bin v.csv --json"), "rmse"));
-  EXPECT_EQ(json_number(space.output_of(job + "--learning-rate 0.1 --rounds 7"), "rounds"), 7);
-  EXPECT_EQ(
-      json_number(space.output_of(job + "--learning-rate 0.1 --rounds 9 --work-limit rounds:3"),
-                  "rounds"),
-      3);
+TEST_F(Continuing, InTurnsAnEarlyBestRoundIsKeptAndSoIsTheLastOfACutRun) {
+  const std::string job = train + "--valid v.csv --row-turns 16 --json --rounds 200 ";
+  const std::string stopped = space.output_of(job + "--learning-rate 0.7 --early-stopping 5");
+  const double best = json_number(stopped, "rounds");
+  EXPECT_LT(best, 32);
+  space.output_of(job + "--learning-rate 0.7");
+  for (int round = 1; round <= best + 5; ++round) {
+    const std::string metrics =
+        space.output_of("eval model.bin v.csv --json --rounds " + std::to_string(round));
+    EXPECT_GE(json_number(metrics, "rmse"), json_number(stopped, "rmse") - 1e-9) << round;
+  }
+  for (const int rounds : {100, 101}) {
+    const std::string cut = "--learning-rate 0.005 --early-stopping 50 --work-limit rounds:";
+    EXPECT_EQ(json_number(space.output_of(job + cut + std::to_string(rounds)), "rounds"), rounds);
+  }
 }
 
 TEST_F(Continuing, TheBestRoundIsSavedWhetherOrNotTheStopFires) {

@@ -2,6 +2,7 @@
 
 #include <gtest/gtest.h>
 
+#include <algorithm>
 #include <vector>
 
 #include "base/random.hpp"
@@ -43,6 +44,24 @@ TEST(Turn, SuitsOnlyALargeTableWhoseTurnsAreAlike) {
 
   task.objective = ObjectiveKind::squared;
   for (uint32_t row = 0; row < rows; ++row) labels[row] = row < rows / 50 ? 1 : 0;
+  EXPECT_EQ(suitable_turns(task, problem, rows / 4), 1);
+}
+
+TEST(Turn, DoesNotSuitATableThatIsGroupedByACategory) {
+  constexpr uint32_t rows = 16'384;
+  constexpr uint32_t categories = 40;
+  Problem problem =
+      test::problem_of(test::random_dataset(rows, {{.bins = categories, .categorical = true}}, 1));
+  TaskParameters task;
+  task.objective = ObjectiveKind::squared;
+  EXPECT_EQ(suitable_turns(task, problem, rows / 4), 4);
+
+  std::vector<Bin> bins(rows);
+  DenseColumn& column = problem.training.data.bins.columns.front();
+  column.read(0, bins);
+  std::ranges::sort(bins);
+  column = DenseColumn(rows, categories);
+  column.write(0, bins);
   EXPECT_EQ(suitable_turns(task, problem, rows / 4), 1);
 }
 
