@@ -10,6 +10,8 @@
 namespace boostbin {
 namespace {
 
+/// Trials go fast; the final run covers the same ground in smaller steps.
+constexpr double trial_rate = 0.15;
 constexpr int most_trial_rounds = 400;
 
 class SettingsSearch {
@@ -45,7 +47,7 @@ class SettingsSearch {
 
   /// Where thousands of columns each say a little, short steps would never get to the end.
   void speed_up_if_long() {
-    if (!best_->is_far_from_end() || best_->takes_long_steps) return;
+    if (!best_->is_far_from_end()) return;
     Plan candidate = plan_;
     candidate.boosting.learning_rate = long_step_rate;
     // Or leaves of a few rows would take long steps too.

@@ -21,9 +21,7 @@
 
 namespace boostbin {
 
-/// Trials go fast; the final run covers the same ground in smaller steps.
-constexpr double trial_rate = 0.15;
-/// For a large table on which that rate is too slow to get near the end.
+/// For a large table on which trials at the usual rate are too slow to get near the end.
 constexpr double long_step_rate = 0.45;
 
 struct Trial {

@@ -135,6 +135,7 @@ TEST(BinSweep, MatchesAPlainWalk) {
       ++row;
     }
     const BinSweep sweep(tree, router);
+    ASSERT_LT(sweep.cost(), infinity);
     test::on_each_target([&] {
       std::vector<uint8_t> places(block.size() + sweep_rows, 9);
       sweep.run(router, block, places.data());
